@@ -1,0 +1,17 @@
+import { parseAddress } from '../host/address.ts';
+import type { Address } from '../host/host.ts';
+import { type Setting, setting } from './configuration.ts';
+
+function address(key: string, defaultPort: number): Setting<Address> {
+  return setting(key, (value) => parseAddress(value, defaultPort), '127.0.0.1');
+}
+
+/** Where the masters are. A master listens on the port (0 picks a free one); everyone else dials the address. */
+export const masterAddresses = {
+  nameNode: address('dfs.namenode.rpc-address', 8020),
+  nameNodeForDataNodes: address('dfs.namenode.servicerpc-address', 0),
+  resourceManager: address('yarn.resourcemanager.address', 8032),
+  scheduler: address('yarn.resourcemanager.scheduler.address', 8030),
+  resourceTracker: address('yarn.resourcemanager.resource-tracker.address', 8031),
+  resourceManagerAdmin: address('yarn.resourcemanager.admin.address', 8033),
+} as const;
