@@ -1,0 +1,138 @@
+// What a DataNode says to its NameNode, at `masterAddresses.nameNodeForDataNodes`, under its daemon token.
+//
+// A session is one connection, and the NameNode handles its calls in the order in which they were sent:
+//
+//   1. `register`.
+//   2. The full report: every replica, in as many `reportReplicas` calls as it takes.
+//   3. `reportReplicas` for each change, from the moment that `register` returns.
+//   4. One `heartbeat` always open, from the moment that `register` returns.
+//
+// After any failed call the DataNode starts again at 1; a call on a connection that has not registered fails
+// with UnregisteredNodeException. Nothing is ever sent twice, because the NameNode works out afresh from the
+// full report what is left to do.
+import { method, protocol } from '../protocol.ts';
+import {
+  bool,
+  type Decoded,
+  defaulted,
+  enumeration,
+  message,
+  optional,
+  packed,
+  repeated,
+  required,
+  string,
+  uint32,
+  uint64,
+} from '../schema.ts';
+import { DatanodeId, LocatedBlock, StorageType } from './types.ts';
+
+/** One volume of a DataNode. */
+export const StorageReport = message('minidoop.hdfs.StorageReport', {
+  /** Unique in the cluster, and the same after a restart. */
+  storageId: required(1, string),
+  type: required(2, StorageType),
+  capacityBytes: required(3, uint64),
+  usedBytes: required(4, uint64),
+  remainingBytes: required(5, uint64),
+});
+export type StorageReport = Decoded<typeof StorageReport>;
+
+export const ReplicaState = enumeration('minidoop.hdfs.ReplicaState', {
+  FINALIZED: 0,
+  /** In a client's pipeline. */
+  BEING_WRITTEN: 1,
+  /** Was being written when its DataNode stopped. */
+  WAITING_FOR_RECOVERY: 2,
+  UNDER_RECOVERY: 3,
+});
+export type ReplicaState = Decoded<typeof ReplicaState>;
+
+/** A copy that is still arriving from another DataNode is not a replica yet, and is not reported. */
+export const ReplicaReport = message('minidoop.hdfs.ReplicaReport', {
+  blockId: required(1, uint64),
+  generationStamp: required(2, uint64),
+  numBytes: required(3, uint64),
+  state: required(4, ReplicaState),
+});
+export type ReplicaReport = Decoded<typeof ReplicaReport>;
+
+export const StorageReplicas = message('minidoop.hdfs.StorageReplicas', {
+  storageId: required(1, string),
+  replicas: repeated(2, ReplicaReport),
+});
+export type StorageReplicas = Decoded<typeof StorageReplicas>;
+
+/**
+ * Delete the replica, unless its stamp is newer than this one: then a pipeline has recovered it meanwhile.
+ * Either way, report the outcome (as deleted if there was none), for until then the NameNode sends this
+ * node no new copy of the block.
+ */
+export const Deletion = message('minidoop.hdfs.Deletion', {
+  blockId: required(1, uint64),
+  generationStamp: required(2, uint64),
+});
+export type Deletion = Decoded<typeof Deletion>;
+
+/** A DataNode ignores commands whose epoch is older than the newest that it has seen. */
+export const Commands = message('minidoop.hdfs.Commands', {
+  epoch: required(1, uint64),
+  deletions: repeated(2, Deletion),
+  /**
+   * Send the finalized replica down a pipeline of the block's `locations`, showing its `blockToken`.
+   * The receivers report their new replicas; the sender reports only a failure.
+   */
+  copies: repeated(3, LocatedBlock),
+});
+export type Commands = Decoded<typeof Commands>;
+
+/** The NameNode handles a report in one go, so a long one is cut into calls of at most this many replicas. */
+export const MAX_REPLICAS_PER_REPORT = 5000;
+
+export const DatanodeProtocol = protocol('minidoop.hdfs.DatanodeProtocol', {
+  /** Fails with InconsistentFSStateException if the node's blocks belong to another namespace. */
+  register: method(
+    message('minidoop.hdfs.RegisterRequest', {
+      /** `datanodeUuid` is the same after a restart. The ports need not be. */
+      id: required(1, DatanodeId),
+      rack: required(2, string),
+      storages: repeated(3, StorageReport),
+      /** From this node's first registration. Absent until then. */
+      clusterId: optional(4, string),
+    }),
+    message('minidoop.hdfs.RegisterResponse', {
+      /** Store it durably before taking any block: it keeps another NameNode from deleting them all. */
+      clusterId: required(1, string),
+      poolId: required(2, string),
+      epoch: required(3, uint64),
+      /** The longest that the NameNode holds a heartbeat. An answer that is much later means a lost link. */
+      heartbeatIntervalMs: required(4, uint32),
+    }),
+  ),
+
+  /** Answered as soon as there is a command, or empty after the interval. Send the next one at once. */
+  heartbeat: method(
+    message('minidoop.hdfs.HeartbeatRequest', { storages: repeated(1, StorageReport) }),
+    Commands,
+  ),
+
+  /**
+   * Tells the state of each listed replica at the moment of sending, so no block is listed twice in a call.
+   * Report a replica as soon as it is finalized, before the last packet is acknowledged: its writer's next
+   * call waits for that. Reporting one that is being written is optional, except in the full report.
+   */
+  reportReplicas: method(
+    message('minidoop.hdfs.ReportReplicasRequest', {
+      storages: repeated(1, StorageReplicas),
+      deletedBlockIds: packed(2, uint64),
+      /** Replicas on this node that failed their checksums. */
+      corruptBlockIds: packed(3, uint64),
+      /** Blocks from `Commands.copies` that this node could not send. */
+      failedCopyBlockIds: packed(4, uint64),
+      /** Every replica has now been listed in this session, so the NameNode forgets any other. */
+      endsFullReport: defaulted(5, bool, false),
+    }),
+    message('minidoop.hdfs.ReportReplicasResponse', {}),
+  ),
+});
+export type DatanodeProtocol = typeof DatanodeProtocol;
