@@ -1,0 +1,185 @@
+// What the ResourceManager tells its clients about applications, nodes and queues.
+import {
+  bool,
+  type Decoded,
+  defaulted,
+  type Encodable,
+  enumeration,
+  float,
+  int32,
+  int64,
+  type Message,
+  message,
+  optional,
+  recursive,
+  repeated,
+  string,
+} from '../schema.ts';
+import { Token } from '../security.ts';
+import {
+  ApplicationAttemptId,
+  ApplicationId,
+  ContainerId,
+  ContainerState,
+  FinalApplicationStatus,
+  NodeId,
+  Priority,
+  Resource,
+} from './records.ts';
+
+export const ApplicationState = enumeration('hadoop.yarn.YarnApplicationStateProto', {
+  NEW: 1,
+  NEW_SAVING: 2,
+  SUBMITTED: 3,
+  ACCEPTED: 4,
+  RUNNING: 5,
+  FINISHED: 6,
+  FAILED: 7,
+  KILLED: 8,
+});
+export type ApplicationState = Decoded<typeof ApplicationState>;
+
+export const ResourceUsageReport = message('hadoop.yarn.ApplicationResourceUsageReportProto', {
+  numUsedContainers: defaulted(1, int32, 0),
+  numReservedContainers: defaulted(2, int32, 0),
+  usedResources: optional(3, Resource),
+  reservedResources: optional(4, Resource),
+  neededResources: optional(5, Resource),
+  memorySeconds: defaulted(6, int64, 0),
+  vcoreSeconds: defaulted(7, int64, 0),
+});
+
+export const ApplicationReport = message('hadoop.yarn.ApplicationReportProto', {
+  applicationId: optional(1, ApplicationId),
+  user: defaulted(2, string, ''),
+  queue: defaulted(3, string, ''),
+  name: defaulted(4, string, ''),
+  /** Where the ApplicationMaster said that it listens: `N/A` and -1 until it registers. */
+  host: defaulted(5, string, ''),
+  rpcPort: defaulted(6, int32, 0),
+  state: optional(8, ApplicationState),
+  trackingUrl: defaulted(9, string, ''),
+  diagnostics: defaulted(10, string, 'N/A'),
+  startTimeMs: defaulted(11, int64, 0),
+  finishTimeMs: defaulted(12, int64, 0),
+  finalStatus: optional(13, FinalApplicationStatus),
+  resourceUsage: optional(14, ResourceUsageReport),
+  originalTrackingUrl: defaulted(15, string, ''),
+  currentAttemptId: optional(16, ApplicationAttemptId),
+  progress: defaulted(17, float, 0),
+  applicationType: defaulted(18, string, ''),
+  /** For the owner of an unmanaged ApplicationMaster that has yet to register. */
+  amRmToken: optional(19, Token),
+  applicationTags: repeated(20, string),
+  unmanaged: defaulted(22, bool, false),
+  priority: optional(23, Priority),
+  launchTimeMs: defaulted(27, int64, 0),
+  submitTimeMs: defaulted(28, int64, 0),
+});
+export type ApplicationReport = Decoded<typeof ApplicationReport>;
+
+export const AttemptState = enumeration('hadoop.yarn.YarnApplicationAttemptStateProto', {
+  APP_ATTEMPT_NEW: 1,
+  APP_ATTEMPT_SUBMITTED: 2,
+  APP_ATTEMPT_SCHEDULED: 3,
+  APP_ATTEMPT_ALLOCATED_SAVING: 4,
+  APP_ATTEMPT_ALLOCATED: 5,
+  APP_ATTEMPT_LAUNCHED: 6,
+  APP_ATTEMPT_FAILED: 7,
+  APP_ATTEMPT_RUNNING: 8,
+  APP_ATTEMPT_FINISHING: 9,
+  APP_ATTEMPT_FINISHED: 10,
+  APP_ATTEMPT_KILLED: 11,
+});
+
+export const AttemptReport = message('hadoop.yarn.ApplicationAttemptReportProto', {
+  attemptId: optional(1, ApplicationAttemptId),
+  host: defaulted(2, string, ''),
+  rpcPort: defaulted(3, int32, 0),
+  trackingUrl: defaulted(4, string, ''),
+  diagnostics: defaulted(5, string, 'N/A'),
+  state: optional(6, AttemptState),
+  amContainerId: optional(7, ContainerId),
+  originalTrackingUrl: defaulted(8, string, ''),
+  startTimeMs: defaulted(9, int64, 0),
+  finishTimeMs: defaulted(10, int64, 0),
+});
+
+export const ContainerReport = message('hadoop.yarn.ContainerReportProto', {
+  containerId: optional(1, ContainerId),
+  resource: optional(2, Resource),
+  nodeId: optional(3, NodeId),
+  priority: optional(4, Priority),
+  creationTimeMs: defaulted(5, int64, 0),
+  state: optional(10, ContainerState),
+  nodeHttpAddress: optional(11, string),
+});
+
+export const NodeState = enumeration('hadoop.yarn.NodeStateProto', {
+  NS_NEW: 1,
+  NS_RUNNING: 2,
+  NS_UNHEALTHY: 3,
+  NS_DECOMMISSIONED: 4,
+  NS_LOST: 5,
+  NS_REBOOTED: 6,
+  NS_DECOMMISSIONING: 7,
+  NS_SHUTDOWN: 8,
+});
+
+export const NodeUpdateType = enumeration('hadoop.yarn.NodeUpdateTypeProto', {
+  NODE_USABLE: 0,
+  NODE_UNUSABLE: 1,
+  NODE_DECOMMISSIONING: 2,
+});
+
+export const NodeReport = message('hadoop.yarn.NodeReportProto', {
+  nodeId: optional(1, NodeId),
+  httpAddress: defaulted(2, string, ''),
+  rack: defaulted(3, string, ''),
+  used: optional(4, Resource),
+  capability: optional(5, Resource),
+  numContainers: defaulted(6, int32, 0),
+  state: optional(7, NodeState),
+  healthReport: defaulted(8, string, ''),
+  lastHealthReportTimeMs: defaulted(9, int64, 0),
+  updateType: optional(14, NodeUpdateType),
+});
+export type NodeReport = Decoded<typeof NodeReport>;
+
+export const ClusterMetrics = message('hadoop.yarn.YarnClusterMetricsProto', {
+  numNodeManagers: defaulted(1, int32, 0),
+  numActiveNodeManagers: defaulted(3, int32, 0),
+  numLostNodeManagers: defaulted(4, int32, 0),
+});
+
+export const QueueState = enumeration('hadoop.yarn.QueueStateProto', {
+  Q_STOPPED: 1,
+  Q_RUNNING: 2,
+  Q_DRAINING: 3,
+});
+
+const queueFields = {
+  name: defaulted(1, string, ''),
+  /** This and the next are fractions of the parent queue. */
+  capacity: defaulted(2, float, 0),
+  maximumCapacity: defaulted(3, float, 0),
+  /** What is in use, as a fraction of the queue's guarantee. */
+  currentCapacity: defaulted(4, float, 0),
+  state: optional(5, QueueState),
+  applications: repeated(7, ApplicationReport),
+  path: defaulted(15, string, ''),
+};
+type ChildlessQueue = ReturnType<typeof message<typeof queueFields>>;
+export type QueueInfo = Decoded<ChildlessQueue> & { readonly children: QueueInfo[] };
+export type EncodableQueueInfo = Encodable<ChildlessQueue> & {
+  readonly children?: readonly EncodableQueueInfo[];
+};
+
+const QUEUE_INFO = 'hadoop.yarn.QueueInfoProto';
+export const QueueInfo: Message<QueueInfo, EncodableQueueInfo> = message(QUEUE_INFO, {
+  ...queueFields,
+  children: repeated(
+    6,
+    recursive(QUEUE_INFO, () => QueueInfo),
+  ),
+});
