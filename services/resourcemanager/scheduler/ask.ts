@@ -1,0 +1,150 @@
+import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { NodePool, PoolNode, RoomWaiter } from './node-pool.ts';
+import { NO_RESOURCES } from './resources.ts';
+
+/** One ResourceRequest, checked and with its size rounded. */
+export type RequestRow = Readonly<{
+  priority: number;
+  requestId: number;
+  /** A host, a rack (which starts with a slash) or `*`. */
+  location: string;
+  size: Resource;
+  count: number;
+  relaxLocality: boolean;
+}>;
+
+/** An ask's wish for some of its containers to be on one host or rack. */
+export class Preference implements RoomWaiter {
+  count = 0;
+
+  /** `promising` holds the preferences of its kind that may have room. */
+  constructor(
+    readonly location: string,
+    private readonly promising: Set<Preference>,
+  ) {}
+
+  wake(): void {
+    this.promising.add(this);
+  }
+
+  sleep(): void {
+    this.promising.delete(this);
+  }
+}
+
+/**
+ * All that an application wants under one priority and request id.
+ *
+ * A host or rack that is found full is not looked at again until the pool says that it has gained room, so
+ * an ask that names thousands of hosts costs no more for each container than one that names three.
+ */
+export class Ask {
+  size = NO_RESOURCES;
+  /** The number of containers still wanted. */
+  count = 0;
+  /** Whether a node that matches no preference will do. */
+  acceptsAnyNode = true;
+  /** Since when it has passed over free nodes in the hope of a closer one. */
+  holdingOutSinceMs: number | undefined;
+  readonly #preferences = new Map<string, Preference>();
+  readonly #promising = { host: new Set<Preference>(), rack: new Set<Preference>() };
+  /** Racks that were named only for the sake of their hosts. */
+  readonly #strictRacks = new Set<string>();
+
+  constructor(
+    readonly priority: number,
+    readonly requestId: number,
+    private readonly pool: NodePool,
+    private readonly blacklist: ReadonlySet<string>,
+  ) {}
+
+  /** The number of hosts and racks that it names. */
+  get locationCount(): number {
+    return this.#preferences.size + this.#strictRacks.size;
+  }
+
+  update({ location, size, count, relaxLocality }: RequestRow): void {
+    if (location === ANY_LOCATION) {
+      const shrank = size.memoryMb < this.size.memoryMb;
+      this.size = size;
+      this.count = count;
+      this.acceptsAnyNode = relaxLocality;
+      if (shrank) this.reconsider();
+    } else if (isRack(location) && !relaxLocality && count > 0) {
+      this.#prefer(location, 0);
+      this.#strictRacks.add(location);
+    } else {
+      this.#strictRacks.delete(location);
+      this.#prefer(location, count);
+    }
+  }
+
+  /** A node with room on one of the preferred hosts, or racks. */
+  findPreferred(kind: 'host' | 'rack'): PoolNode | undefined {
+    for (const preference of this.#promising[kind]) {
+      const node = this.pool.findRoom(preference.location, this.size.memoryMb, this.blacklist);
+      preference.sleep();
+      if (node === undefined) {
+        this.pool.awaitRoom(preference);
+      } else {
+        // It goes to the back of the line, so that containers are dealt round the preferred places.
+        preference.wake();
+        return node;
+      }
+    }
+    return undefined;
+  }
+
+  findAnywhere(): PoolNode | undefined {
+    return this.pool.findRoom(ANY_LOCATION, this.size.memoryMb, this.blacklist);
+  }
+
+  /** Counts a container on the node. Returns the preferred locations that it satisfied. */
+  satisfy(node: PoolNode): string[] {
+    const satisfied = [node.host, node.rack].filter((location) => this.#preferences.has(location));
+    this.#adjust(satisfied, -1);
+    return satisfied;
+  }
+
+  /** Undoes `satisfy`. */
+  restore(satisfied: readonly string[]): void {
+    this.#adjust(satisfied, 1);
+    this.reconsider();
+  }
+
+  /** Forgets which places were found unfit. */
+  reconsider(): void {
+    for (const preference of this.#preferences.values()) preference.wake();
+  }
+
+  /** Lets go of the pool, once nothing more is wanted. */
+  close(): void {
+    for (const preference of this.#preferences.values()) this.pool.stopWaiting(preference);
+  }
+
+  #adjust(locations: readonly string[], change: 1 | -1): void {
+    this.count += change;
+    for (const location of locations) {
+      this.#prefer(location, (this.#preferences.get(location)?.count ?? 0) + change);
+    }
+  }
+
+  #prefer(location: string, count: number): void {
+    const preference =
+      this.#preferences.get(location) ??
+      new Preference(location, this.#promising[isRack(location) ? 'rack' : 'host']);
+    preference.count = count;
+    if (count > 0) {
+      this.#preferences.set(location, preference);
+      preference.wake();
+    } else {
+      this.#preferences.delete(location);
+      preference.sleep();
+      this.pool.stopWaiting(preference);
+    }
+  }
+}
+
+function isRack(location: string): boolean {
+  return location.startsWith('/');
+}

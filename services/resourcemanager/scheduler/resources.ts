@@ -1,0 +1,29 @@
+// As with Hadoop's DefaultResourceCalculator, memory alone decides what fits. Cores are only counted.
+import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+
+export const NO_RESOURCES: Resource = { memoryMb: 0, vcores: 0 };
+
+/** A running total of containers. */
+export class Usage implements Resource {
+  memoryMb = 0;
+  vcores = 0;
+  containers = 0;
+
+  add(size: Resource, count: 1 | -1): void {
+    this.memoryMb += count * size.memoryMb;
+    this.vcores += count * size.vcores;
+    this.containers += count;
+  }
+}
+
+export function plus(a: Resource, b: Resource, times = 1): Resource {
+  return { memoryMb: a.memoryMb + times * b.memoryMb, vcores: a.vcores + times * b.vcores };
+}
+
+export function roundUp(amount: number, step: number): number {
+  return Math.ceil(amount / step) * step;
+}
+
+export function roundDown(amount: number, step: number): number {
+  return Math.floor(amount / step) * step;
+}
