@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { join, resolve } from 'node:path';
+import { hasCode } from '../../util/errors.ts';
+import { Configuration } from '../configuration.ts';
+
+/** Names a cluster: a minidoop folder, or a Hadoop configuration folder, which wins. */
+export type ClusterLocator = Readonly<{ dir?: string; hadoopConf?: string }>;
+
+/** What a running cluster tells its clients, in its folder. It spares them the parsing of XML. */
+export const RUNNING_FILE = 'running.json';
+export type RunningCluster = Readonly<{
+  pid: number;
+  admin: string;
+  clientSettings: Readonly<Record<string, string>>;
+}>;
+
+export function clusterDir(dir?: string): string {
+  return resolve(dir || process.env.MINIDOOP_DIR || join(homedir(), '.minidoop'));
+}
+
+export function currentUser(): string {
+  return process.env.HADOOP_USER_NAME || userInfo().username;
+}
+
+/** `HADOOP_CONF_DIR` is never consulted: it may well name somebody's production cluster. */
+export async function findClientConfig({ dir, hadoopConf }: ClusterLocator = {}): Promise<Configuration> {
+  if (hadoopConf === undefined) return new Configuration(requireRunning(clusterDir(dir)).clientSettings);
+  const { readHadoopFolder } = await import('./hadoop-folder.ts');
+  return new Configuration(await readHadoopFolder(hadoopConf));
+}
+
+export function requireRunning(dir: string): RunningCluster {
+  const running = findRunning(dir);
+  if (!running) throw new Error(`No cluster is running in ${dir}. Start one with: minidoop up --detach`);
+  return running;
+}
+
+export function findRunning(dir: string): RunningCluster | undefined {
+  try {
+    const running: RunningCluster = JSON.parse(readFileSync(join(dir, RUNNING_FILE), 'utf8'));
+    // After a kill -9 the file is still there, and its ports may be another cluster's by now.
+    process.kill(running.pid, 0);
+    return running;
+  } catch (error) {
+    if (['ENOENT', 'ESRCH', 'EPERM'].some((code) => hasCode(error, code))) return undefined;
+    throw error;
+  }
+}

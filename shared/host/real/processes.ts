@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import type { ChildProcess, Launch, Processes } from '../processes.ts';
+
+const SCRIPT_NAME = 'launch_container.sh';
+/** What a shell reports for a command that it could not start. */
+const NOT_STARTED = 127;
+
+// We hold the other end of descriptor 3. However we die, the read then returns and the group goes too.
+const WATCHDOG = "( trap '' TERM QUIT; read -r -u 3; kill -KILL 0 ) &";
+
+export const realProcesses: Processes = { launch };
+
+function launch(program: Launch): ChildProcess {
+  const script = join(program.workDir, SCRIPT_NAME);
+  writeFileSync(script, scriptOf(program), { mode: 0o700 });
+  const output = openSync(program.outputFile, 'a');
+  const child = spawn('/bin/bash', [script], {
+    cwd: program.workDir,
+    env: Object.fromEntries(program.inherit.map((name) => [name, process.env[name]])),
+    stdio: ['ignore', output, output, 'pipe'],
+    detached: true,
+  });
+  closeSync(output);
+
+  let groupIsOurs = true;
+  const signalGroup = (signal: NodeJS.Signals): void => {
+    try {
+      if (groupIsOurs && child.pid) process.kill(-child.pid, signal);
+    } catch {
+      // The group has gone already.
+    }
+  };
+  const exited = once(child, 'exit')
+    .then(([status, signal]) => status ?? 128 + constants.signals[signal as NodeJS.Signals])
+    .catch(() => NOT_STARTED)
+    .finally(() => {
+      signalGroup('SIGKILL');
+      // From here on the number may be another process's.
+      groupIsOurs = false;
+      child.stdio[3]?.destroy();
+    });
+  return { pid: child.pid ?? 0, exited, signal: signalGroup };
+}
+
+/** Nothing is escaped, on purpose: YARN's applications count on this one round of shell expansion. */
+function scriptOf({ environment, command }: Launch): string {
+  const exports = environment.map(([name, value]) => `export ${name}="${value}"`);
+  return ['#!/bin/bash', WATCHDOG, ...exports, `exec /bin/bash -c "${command}" 3<&-`, ''].join('\n');
+}

@@ -1,0 +1,49 @@
+import { Heap } from 'heap-js';
+import type { Clock, Timer } from '../host.ts';
+
+type Event = { readonly atMs: number; readonly sequence: number; action: (() => void) | undefined };
+
+/** 2030-01-01T00:00:00Z. */
+const WALL_START_MS = 1_893_456_000_000;
+
+/** Time that jumps from one event to the next. Events of the same instant run in the order they were set. */
+export class VirtualClock implements Clock {
+  readonly #events = new Heap<Event>((a, b) => a.atMs - b.atMs || a.sequence - b.sequence);
+  #nowMs = 0;
+  #sequence = 0;
+
+  monotonicMs(): number {
+    return this.#nowMs;
+  }
+
+  wallMs(): number {
+    return WALL_START_MS + Math.floor(this.#nowMs);
+  }
+
+  after(delayMs: number, action: () => void): Timer {
+    // Without a least step, rounding could have a timer wait for the rest of its delay for ever.
+    const stepMs = delayMs > 0 ? Math.max(delayMs, 1e-3) : 0;
+    const event: Event = { atMs: this.#nowMs + stepMs, sequence: this.#sequence++, action };
+    this.#events.push(event);
+    return {
+      cancel() {
+        event.action = undefined;
+      },
+    };
+  }
+
+  defer(action: () => void): void {
+    this.after(0, action);
+  }
+
+  /** False when no event is left. */
+  runNextEvent(): boolean {
+    for (let event = this.#events.pop(); event; event = this.#events.pop()) {
+      if (!event.action) continue;
+      this.#nowMs = event.atMs;
+      event.action();
+      return true;
+    }
+    return false;
+  }
+}
