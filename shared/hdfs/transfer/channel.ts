@@ -10,7 +10,7 @@ import { encodePacketHead, type Packet, readPacket } from './packet.ts';
 const VERSION = 28;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 /** Hadoop's default. It is long because a reader may take its time over what it has read. */
-const WRITE_TIMEOUT_MS = 480_000;
+export const WRITE_TIMEOUT_MS = 480_000;
 
 export const Op = { writeBlock: 80, readBlock: 81, transferBlock: 86 } as const;
 
@@ -65,8 +65,9 @@ export class Channel {
     return start.readUInt8(2);
   }
 
-  send<In>(type: Message<unknown, In>, value: NoInfer<In>): void {
-    this.connection.write(type.encodeDelimited(value));
+  /** False means that the peer lags: await `drained` before sending much more. */
+  send<In>(type: Message<unknown, In>, value: NoInfer<In>): boolean {
+    return this.connection.write(type.encodeDelimited(value));
   }
 
   async receive<Out>(type: Message<Out>): Promise<Out> {
@@ -80,7 +81,7 @@ export class Channel {
     return response;
   }
 
-  /** False means that the peer lags: await `drained` before sending more. */
+  /** Answers as `send` does. */
   sendPacket(packet: Packet): boolean {
     let hasRoom = this.connection.write(encodePacketHead(packet));
     for (const piece of packet.data) hasRoom = this.connection.write(piece);

@@ -6,7 +6,7 @@ import { CRC32, CRC32C, type Crc, viewOf } from './crc.ts';
 
 export const ChecksumException = exceptionClass('org.apache.hadoop.fs.ChecksumException');
 
-const CRC_BYTES = 4;
+export const CRC_BYTES = 4;
 const CRCS: Partial<Record<Checksum['type'], Crc>> = { CHECKSUM_CRC32: CRC32, CHECKSUM_CRC32C: CRC32C };
 
 /** How many bytes the checksums of this much data take. */
@@ -57,9 +57,36 @@ export function verifyChecksums(
   checksum: Checksum,
   { offset, data, checksums }: Readonly<{ offset: number; data: readonly Buffer[]; checksums: Buffer }>,
 ): void {
+  const badChunk = findBadChunk(checksum, data, checksums);
+  if (badChunk !== undefined) throw ChecksumException(`Checksum error at offset ${offset + badChunk}`);
+}
+
+/** Where in the data the first chunk starts that does not fit its checksum. */
+export function findBadChunk(
+  checksum: Checksum,
+  data: readonly Buffer[],
+  checksums: Buffer,
+): number | undefined {
   const actual = computeChecksums(checksum, data);
-  if (actual.equals(checksums)) return;
+  if (actual.equals(checksums)) return undefined;
   const firstWrongByte = actual.findIndex((byte, index) => byte !== checksums[index]);
-  const badChunk = Math.floor(Math.max(firstWrongByte, 0) / CRC_BYTES);
-  throw ChecksumException(`Checksum error at offset ${offset + badChunk * checksum.bytesPerChecksum}`);
+  return Math.floor(Math.max(firstWrongByte, 0) / CRC_BYTES) * checksum.bytesPerChecksum;
+}
+
+/** How much of a chunk this CRC was computed over: 0 if it fits no prefix. */
+export function checkedPrefixLength(checksum: Checksum, chunk: Buffer, expectedCrc: number): number {
+  const algorithm = CRCS[checksum.type];
+  if (algorithm === undefined) return chunk.length;
+  const input = viewOf(chunk);
+  let longest = 0;
+  for (let length = 1, crc = 0; length <= chunk.length; length++) {
+    crc = algorithm.extend(crc, input, length - 1, length);
+    if (crc >>> 0 === expectedCrc) longest = length;
+  }
+  return longest;
+}
+
+/** The CRC of the last chunk, or 0 where there is none. */
+export function lastCrc(checksums: Buffer): number {
+  return checksums.length === 0 ? 0 : checksums.readUInt32BE(checksums.length - CRC_BYTES);
 }

@@ -35,12 +35,7 @@ export function pipelineTimeoutMs(timeoutMs: number, nodeCount: number): number 
   return timeoutMs + nodeCount * TIMEOUT_EXTENSION_MS;
 }
 
-/** Asks the first node to write a block and pass it on, without waiting for an answer. */
-export async function requestWrite(
-  host: Host,
-  request: PipelineRequest,
-  timeoutMs: number,
-): Promise<Channel> {
+async function requestWrite(host: Host, request: PipelineRequest, timeoutMs: number): Promise<Channel> {
   const [first, ...targets] = request.targets;
   const [storageType, ...targetStorageTypes] = request.targetStorageTypes;
   const [storageId, ...targetStorageIds] = request.targetStorageIds;

@@ -1,0 +1,47 @@
+import { masterAddresses } from '../../shared/config/addresses.ts';
+import type { WorkerSetup } from '../../shared/config/daemon.ts';
+import { BlockTokens } from '../../shared/hdfs/block-token.ts';
+import type { Host } from '../../shared/host/host.ts';
+import { daemonToken } from '../../shared/rpc/tokens.ts';
+import type { DataNode } from './context.ts';
+import { serveIpc } from './ipc.ts';
+import { NameNodeLink } from './namenode/link.ts';
+import { Reporter } from './namenode/reporter.ts';
+import { dataNodeSettings } from './settings.ts';
+import { Identity } from './storage/identity.ts';
+import { ReplicaStore } from './storage/replica-store.ts';
+import { Volume } from './storage/volume.ts';
+import { serveTransfers } from './transfer/server.ts';
+
+export type RunningDataNode = Readonly<{
+  /** Resolves once the NameNode has taken the first full report. Rejects if it belongs to another cluster. */
+  registered: Promise<void>;
+}>;
+
+export async function startDataNode(host: Host, setup: WorkerSetup): Promise<RunningDataNode> {
+  const { name, config, dataDir, secret, rack } = setup;
+  const settings = config.read(dataNodeSettings);
+  const address = config.get(masterAddresses.nameNodeForDataNodes);
+
+  const identity = await Identity.load(host, dataDir);
+  const volumes = settings.storageTypes.map(
+    (type, index) =>
+      new Volume(host.disk, `${dataDir}/volume${index + 1}`, `DS-${identity.uuid}-${index + 1}`, type),
+  );
+  const store = await ReplicaStore.load(volumes);
+  const reporter = new Reporter(host.clock, store);
+  const tokens = new BlockTokens(secret, host.clock);
+  const node: DataNode = { name, host, settings, identity, store, reporter, tokens };
+
+  const [transfers, ipc] = await Promise.all([serveTransfers(node), serveIpc(node)]);
+  const id = {
+    ipAddr: host.network.ip,
+    hostName: host.network.hostname,
+    datanodeUuid: identity.uuid,
+    xferPort: transfers.address.port,
+    infoPort: 0,
+    ipcPort: ipc.address.port,
+  };
+  const link = new NameNodeLink(node, { address, token: daemonToken(secret, name), id, rack });
+  return { registered: link.start() };
+}

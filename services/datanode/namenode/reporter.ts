@@ -1,0 +1,115 @@
+import type { Clock } from '../../../shared/host/host.ts';
+import { withTimeout } from '../../../shared/host/time.ts';
+import {
+  type DatanodeProtocol,
+  MAX_REPLICAS_PER_REPORT,
+  type ReplicaReport,
+} from '../../../shared/protocol/hdfs/datanode-protocol.ts';
+import type { Argument } from '../../../shared/protocol/protocol.ts';
+import { deferred } from '../../../shared/util/deferred.ts';
+import type { ReplicaStore } from '../storage/replica-store.ts';
+
+/** How long a write waits for a NameNode that does not answer. The report itself is not given up. */
+const PATIENCE_MS = 1000;
+
+export type Report = Argument<DatanodeProtocol, 'reportReplicas'>;
+
+/** What has happened since the last report was put together. */
+class News {
+  readonly changed = new Set<number>();
+  readonly corrupt = new Set<number>();
+  readonly failedCopies = new Set<number>();
+  readonly arrived = deferred();
+  readonly delivered = deferred();
+}
+
+/** Tells the NameNode about replicas. Changes that come during one call all go into the next. */
+export class Reporter {
+  /** Undefined between sessions, since the next one begins with a full report. */
+  #news: News | undefined;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly store: ReplicaStore,
+  ) {}
+
+  /** Resolves when the NameNode knows, or cannot be told just now. */
+  async changed(blockId: number): Promise<void> {
+    const delivered = this.#note('changed', blockId);
+    if (delivered)
+      await withTimeout(this.clock, PATIENCE_MS, 'reporting a replica', delivered).catch(() => {});
+  }
+
+  corrupt(blockId: number): void {
+    void this.#note('corrupt', blockId);
+  }
+
+  copyFailed(blockId: number): void {
+    void this.#note('failedCopies', blockId);
+  }
+
+  /** Sends the full report, and then the changes, until a call fails or `endSession` is called. */
+  async runSession(send: (report: Report) => Promise<unknown>, onFullReportTaken: () => void): Promise<void> {
+    let news = new News();
+    this.#news = news;
+    const isCurrent = (): boolean => this.#news === news;
+
+    for (const blockIds of inReportSizes(this.store.blockIds())) {
+      if (!isCurrent()) return;
+      await send(this.#describe(blockIds));
+    }
+    // Whatever changed during the listing must be told before the NameNode forgets what it has not heard of.
+    for (let endsFullReport = true; isCurrent(); endsFullReport = false) {
+      const { changed, corrupt, failedCopies, delivered } = news;
+      news = new News();
+      this.#news = news;
+      try {
+        const parts = [...inReportSizes(changed)];
+        const lastPart = parts.pop() ?? [];
+        for (const blockIds of parts) await send(this.#describe(blockIds));
+        const failures = { corruptBlockIds: [...corrupt], failedCopyBlockIds: [...failedCopies] };
+        await send({ ...this.#describe(lastPart), ...failures, endsFullReport });
+      } finally {
+        delivered.resolve();
+      }
+      if (endsFullReport) onFullReportTaken();
+      await news.arrived.promise;
+    }
+  }
+
+  endSession(): void {
+    this.#news?.arrived.resolve();
+    this.#news?.delivered.resolve();
+    this.#news = undefined;
+  }
+
+  #note(kind: 'changed' | 'corrupt' | 'failedCopies', blockId: number): Promise<void> | undefined {
+    this.#news?.[kind].add(blockId);
+    this.#news?.arrived.resolve();
+    return this.#news?.delivered.promise;
+  }
+
+  #describe(blockIds: readonly number[]): Report {
+    const byVolume = new Map(this.store.volumes.map((volume) => [volume, [] as ReplicaReport[]]));
+    const deletedBlockIds: number[] = [];
+    for (const blockId of blockIds) {
+      const replica = this.store.get(blockId);
+      if (replica === undefined || replica.label.state === 'TEMPORARY') {
+        deletedBlockIds.push(blockId);
+      } else {
+        const { generationStamp, state } = replica.label;
+        byVolume
+          .get(replica.volume)
+          ?.push({ blockId, generationStamp, state, numBytes: replica.stored.length });
+      }
+    }
+    const storages = [...byVolume].map(([{ storageId }, replicas]) => ({ storageId, replicas }));
+    return { storages, deletedBlockIds };
+  }
+}
+
+function* inReportSizes(blockIds: Iterable<number>): Generator<number[]> {
+  const all = [...blockIds];
+  for (let at = 0; at < all.length; at += MAX_REPLICAS_PER_REPORT)
+    yield all.slice(at, at + MAX_REPLICAS_PER_REPORT);
+}

@@ -1,0 +1,225 @@
+import { verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
+import { IOException } from '../../../shared/protocol/exceptions.ts';
+import {
+  ReplicaAlreadyExistsException,
+  ReplicaNotFoundException,
+} from '../../../shared/protocol/hdfs/exceptions.ts';
+import type { Checksum } from '../../../shared/protocol/hdfs/transfer.ts';
+import type { StorageType } from '../../../shared/protocol/hdfs/types.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import { KeyedLock } from '../../../shared/util/keyed-lock.ts';
+import { EMPTY_EXTENT, type Extent, type Label, type State } from './label.ts';
+import { type BlockVersion, blockName, Replica } from './replica.ts';
+import type { ReplicaFile } from './replica-file.ts';
+import { readPackets } from './replica-reader.ts';
+import { ReplicaWriter } from './replica-writer.ts';
+import { salvage } from './salvage.ts';
+import type { Volume } from './volume.ts';
+
+export type Creation = BlockVersion &
+  Readonly<{
+    state: 'BEING_WRITTEN' | 'TEMPORARY';
+    checksum: Checksum;
+    storageType: StorageType;
+    storageId?: string;
+  }>;
+
+/** What a replica must be like to be written further, and the stamp that it then gets. */
+export type Reopening = BlockVersion &
+  Readonly<{ states: readonly State[]; minLength: number; maxLength: number; newGenerationStamp: number }>;
+
+/** Every replica of this DataNode, and the steps from one state to another. */
+export class ReplicaStore {
+  readonly #replicas = new Map<number, Replica>();
+  /** Each step renames the replica's file, so it must overlap neither another nor the opening of the file. */
+  readonly #lock = new KeyedLock<number>();
+
+  private constructor(readonly volumes: readonly Volume[]) {}
+
+  static async load(volumes: readonly Volume[]): Promise<ReplicaStore> {
+    const store = new ReplicaStore(volumes);
+    for (const volume of volumes) {
+      for (const label of await volume.load()) await store.#adopt(volume, label);
+    }
+    return store;
+  }
+
+  blockIds(): IterableIterator<number> {
+    return this.#replicas.keys();
+  }
+
+  /** Undefined also for a copy that is still arriving. */
+  get(blockId: number): Replica | undefined {
+    const replica = this.#replicas.get(blockId);
+    return replica?.label.state === 'TEMPORARY' ? undefined : replica;
+  }
+
+  /** The replica of this version of the block, or of a newer one. */
+  find(block: BlockVersion): Replica {
+    const replica = this.get(block.blockId);
+    if (replica && replica.label.generationStamp >= block.generationStamp) return replica;
+    const instead = replica ? `: this node has ${replica}` : '';
+    throw ReplicaNotFoundException(`Replica not found for ${blockName(block)}${instead}`);
+  }
+
+  /** The caller closes the file. */
+  openForReading(block: BlockVersion): Promise<Readonly<{ replica: Replica; file: ReplicaFile }>> {
+    return this.#lock.run(block.blockId, async () => {
+      const replica = this.find(block);
+      if (replica.visibleLength < 0) throw IOException(`${replica} is not readable`);
+      return { replica, file: await replica.volume.open(replica.label, 'read') };
+    });
+  }
+
+  create(creation: Creation): Promise<ReplicaWriter> {
+    const { blockId, generationStamp, state, checksum } = creation;
+    return this.#lock.run(blockId, async () => {
+      const old = this.#replicas.get(blockId);
+      if (old) {
+        if (!givesWayTo(old.label, creation)) throw ReplicaAlreadyExistsException(`${old} already exists`);
+        await this.#remove(old);
+      }
+      const label = { blockId, generationStamp, state, checksum, committed: EMPTY_EXTENT };
+      const replica = new Replica(this.#volumeFor(creation), label);
+      const file = await replica.volume.open(label, 'create');
+      this.#replicas.set(blockId, replica);
+      return new ReplicaWriter(replica, file, []);
+    });
+  }
+
+  /** For an append or a pipeline's recovery. Takes the replica from any earlier writer. */
+  reopen(reopening: Reopening): Promise<ReplicaWriter> {
+    return this.#lock.run(reopening.blockId, async () => {
+      const replica = this.find(reopening);
+      checkReopening(replica, reopening);
+      await replica.writer?.evict();
+
+      // Only the pipeline's last node verifies packets, so bytes that it never acknowledged may be damaged.
+      const committed = replica.acknowledged;
+      const file = await replica.volume.open(replica.label, 'update');
+      try {
+        const partialChunk = await readPartialChunk(file, committed);
+        const generationStamp = reopening.newGenerationStamp;
+        await relabel(replica, file, { state: 'BEING_WRITTEN', generationStamp, committed }, true);
+        replica.stored = committed;
+        await file.truncate(committed.length);
+        return new ReplicaWriter(replica, file, partialChunk);
+      } catch (error) {
+        await file.close();
+        throw error;
+      }
+    });
+  }
+
+  /** Records that the replica holds this extent, which must be flushed, and is now in this state. */
+  commit(writer: ReplicaWriter, state: State, committed: Extent, durable: boolean): Promise<void> {
+    const { replica, file } = writer;
+    return this.#lock.run(replica.label.blockId, async () => {
+      writer.checkOpen();
+      // What an earlier commit made durable must not come to depend on bytes that are not.
+      await relabel(replica, file, { state, committed }, durable || replica.label.committed.length > 0);
+      if (state === 'FINALIZED') writer.acknowledge(committed);
+    });
+  }
+
+  /** Ends a write, finished or not. An unfinished replica stays for recovery, but an unfinished copy goes. */
+  release(writer: ReplicaWriter): Promise<void> {
+    const { replica } = writer;
+    return this.#lock.run(replica.label.blockId, async () => {
+      await writer.close();
+      const isCurrent = this.#replicas.get(replica.label.blockId) === replica;
+      if (isCurrent && replica.label.state === 'TEMPORARY') await this.#remove(replica);
+    });
+  }
+
+  /** Spares a replica with a newer stamp. */
+  delete({ blockId, generationStamp }: BlockVersion): Promise<void> {
+    return this.#lock.run(blockId, async () => {
+      const replica = this.#replicas.get(blockId);
+      if (replica && replica.label.generationStamp <= generationStamp) await this.#remove(replica);
+    });
+  }
+
+  async #adopt(volume: Volume, label: Label): Promise<void> {
+    // A power loss can bring back a replica that was deleted before a newer one was stored.
+    const rival = this.#replicas.get(label.blockId);
+    if (label.state === 'TEMPORARY' || (rival && !outranks(label, rival.label))) return volume.remove(label);
+    if (rival) await this.#remove(rival);
+    const extent = label.state === 'FINALIZED' ? label.committed : await salvageFrom(volume, label);
+    this.#replicas.set(label.blockId, new Replica(volume, label, extent));
+  }
+
+  async #remove(replica: Replica): Promise<void> {
+    await replica.writer?.evict();
+    await replica.volume.remove(replica.label);
+    this.#replicas.delete(replica.label.blockId);
+  }
+
+  #volumeFor({ storageId, storageType }: Creation): Volume {
+    // Some clients name neither, and then ask for DISK without meaning it.
+    const volume =
+      this.volumes.find((candidate) => candidate.storageId === storageId) ??
+      this.volumes.find((candidate) => candidate.type === storageType) ??
+      this.volumes[0];
+    invariant(volume, 'a DataNode has no volume');
+    return volume;
+  }
+}
+
+function outranks(label: Label, rival: Label): boolean {
+  if (label.generationStamp !== rival.generationStamp) return label.generationStamp > rival.generationStamp;
+  return label.state === 'FINALIZED';
+}
+
+function givesWayTo(old: Label, creation: Creation): boolean {
+  if (old.state === 'TEMPORARY') return old.generationStamp <= creation.generationStamp;
+  // Java starts a block afresh under a newer stamp when its first pipeline could not be set up.
+  const mayBeReplaced = old.state !== 'FINALIZED' || creation.state === 'TEMPORARY';
+  return mayBeReplaced && old.generationStamp < creation.generationStamp;
+}
+
+function checkReopening(
+  replica: Replica,
+  { states, minLength, maxLength, newGenerationStamp }: Reopening,
+): void {
+  const { state, generationStamp } = replica.label;
+  const { length } = replica.acknowledged;
+  if (!states.includes(state)) throw IOException(`${replica} is not ${states.join(' or ')}`);
+  // An equal stamp is fine: the Go and Rust clients append without asking for a new one.
+  if (generationStamp > newGenerationStamp)
+    throw IOException(`${replica} is newer than ${newGenerationStamp}`);
+  if (length < minLength || length > maxLength) {
+    throw IOException(`${replica} does not have between ${minLength} and ${maxLength} bytes`);
+  }
+}
+
+/** The bytes reach the disk before the name that vouches for them. */
+async function relabel(
+  replica: Replica,
+  file: ReplicaFile,
+  changes: Partial<Label>,
+  durable: boolean,
+): Promise<void> {
+  const label = { ...replica.label, ...changes };
+  if (durable) await file.sync();
+  await replica.volume.relabel(replica.label, label);
+  replica.label = label;
+  if (durable) await replica.volume.syncLabels();
+}
+
+async function readPartialChunk(file: ReplicaFile, extent: Extent): Promise<readonly Buffer[]> {
+  for await (const packet of readPackets(file, extent, extent.length, extent.length)) {
+    verifyChecksums(file.checksum, packet);
+    return packet.data;
+  }
+  return [];
+}
+
+async function salvageFrom(volume: Volume, label: Label): Promise<Extent> {
+  const file = await volume.open(label, 'read');
+  try {
+    return await salvage(file, label.committed);
+  } finally {
+    await file.close();
+  }
+}
