@@ -1,0 +1,2 @@
+export { HdfsClient, type HdfsClientOptions } from './client.ts';
+export type * from './types.ts';

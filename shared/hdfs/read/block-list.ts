@@ -1,0 +1,90 @@
+import { IOException } from '../../protocol/exceptions.ts';
+import { ReplicaNotFoundException } from '../../protocol/hdfs/exceptions.ts';
+import { ClientDatanodeProtocol } from '../../protocol/hdfs/transfer.ts';
+import type { LocatedBlock, LocatedBlocks } from '../../protocol/hdfs/types.ts';
+import { RpcClient } from '../../rpc/client.ts';
+import { asError } from '../../util/errors.ts';
+import type { Session } from '../session.ts';
+import { blockName } from '../status.ts';
+
+/** The blocks of a file that is being read, fetched from the NameNode a stretch at a time. */
+export class BlockList {
+  #known: LocatedBlock[];
+
+  private constructor(
+    private readonly session: Session,
+    readonly src: string,
+    first: LocatedBlocks,
+    readonly length: number,
+    /** Where the block starts that was still being written. The NameNode does not know its length. */
+    private readonly growingFrom: number,
+  ) {
+    this.#known = blocksOf(first);
+  }
+
+  static async open(session: Session, src: string): Promise<BlockList> {
+    const located = await session.locate(src, 0, session.settings.prefetchBytes);
+    const growing = located.isLastBlockComplete ? undefined : located.lastBlock;
+    const length = growing ? growing.offset + (await visibleLength(session, growing)) : located.fileLength;
+    return new BlockList(session, src, located, length, growing?.offset ?? length);
+  }
+
+  async blockAt(position: number): Promise<LocatedBlock> {
+    return this.#find(position) ?? this.refresh(position);
+  }
+
+  /** Where in the file the block ends. */
+  endOf({ offset, block }: LocatedBlock): number {
+    return offset === this.growingFrom ? this.length : offset + block.numBytes;
+  }
+
+  /** Like `blockAt`, with the replicas as they are now. */
+  async refresh(position: number): Promise<LocatedBlock> {
+    const { session, src } = this;
+    const from = Math.min(position, this.growingFrom);
+    const fresh = blocksOf(await session.locate(src, from, session.settings.prefetchBytes));
+    // Going on after the file was replaced would splice two files together.
+    const knownIds = new Map(this.#known.map(({ offset, block }) => [offset, block.blockId]));
+    const isSameFile = fresh.every(
+      ({ offset, block }) => (knownIds.get(offset) ?? block.blockId) === block.blockId,
+    );
+    if (isSameFile) this.#known = fresh;
+    const located = isSameFile && this.#find(position);
+    if (!located) throw IOException(`Blocklist for ${src} has changed!`);
+    return located;
+  }
+
+  #find(position: number): LocatedBlock | undefined {
+    return this.#known.find((located) => located.offset <= position && position < this.endOf(located));
+  }
+}
+
+function blocksOf({ blocks, lastBlock }: LocatedBlocks): LocatedBlock[] {
+  return lastBlock ? [...blocks, lastBlock] : blocks;
+}
+
+/** How much of a block that is still being written its DataNodes have acknowledged. */
+async function visibleLength(
+  session: Session,
+  { block, blockToken, locations }: LocatedBlock,
+): Promise<number> {
+  if (locations.length === 0) return block.numBytes;
+  // A cluster without block tokens sends an empty one.
+  const token = blockToken.identifier.length > 0 ? blockToken : undefined;
+  const login = { user: session.login.user, token, timeoutMs: session.settings.socketTimeoutMs };
+  let failure: Error | undefined;
+  for (const { id } of locations) {
+    const address = { host: id.ipAddr, port: id.ipcPort };
+    const dataNode = new RpcClient(session.host, ClientDatanodeProtocol, { ...login, address });
+    try {
+      return (await dataNode.call('getReplicaVisibleLength', { block })).length;
+    } catch (error) {
+      if (!ReplicaNotFoundException.is(error)) failure = asError(error);
+    } finally {
+      dataNode.close();
+    }
+  }
+  if (failure) throw IOException(`Cannot obtain block length for ${blockName(block)}: ${failure.message}`);
+  // No node has a replica yet: the writer is still setting up its pipeline.
+  return 0;
+}

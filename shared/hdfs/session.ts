@@ -1,0 +1,80 @@
+import { formatAddress } from '../host/address.ts';
+import type { Address, Host, Timer } from '../host/host.ts';
+import { every } from '../host/time.ts';
+import { FileNotFoundException } from '../protocol/exceptions.ts';
+import type { LocatedBlocks, ServerDefaults } from '../protocol/hdfs/types.ts';
+import { RpcClient } from '../rpc/client.ts';
+import { NameNodeProtocol } from './namenode-protocol.ts';
+import { nameNodeAddress } from './path.ts';
+import type { ClientSettings } from './settings.ts';
+import { BlockReader } from './transfer/block-reader.ts';
+import type { FileWriter } from './types.ts';
+
+/** Half of the time after which another client may take a file over. */
+const LEASE_RENEWAL_MS = 30_000;
+
+export type Login = Readonly<{ address: Address; user: string; retryForMs?: number }>;
+
+/** What one client's readers and writers share: its name, its connections and its lease. */
+export class Session {
+  readonly clientName: string;
+  readonly nameNode: RpcClient<NameNodeProtocol>;
+  readonly blockReader: BlockReader;
+  readonly #writers = new Set<FileWriter>();
+  #renewal: Timer | undefined;
+  #serverDefaults: ServerDefaults | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly settings: ClientSettings,
+    readonly login: Login,
+  ) {
+    this.clientName = `DFSClient_minidoop_${host.random.bytes(8).toString('hex')}`;
+    this.nameNode = new RpcClient(host, NameNodeProtocol, { ...login, timeoutMs: settings.rpcTimeoutMs });
+    this.blockReader = new BlockReader(host, this.clientName, settings.socketTimeoutMs);
+  }
+
+  isServedAt(authority: string): boolean {
+    return formatAddress(nameNodeAddress(authority)) === formatAddress(this.login.address);
+  }
+
+  masked(mode: number): { perm: number } {
+    return { perm: mode & ~this.settings.umask };
+  }
+
+  async serverDefaults(): Promise<ServerDefaults> {
+    this.#serverDefaults ??= (await this.nameNode.call('getServerDefaults', {})).serverDefaults;
+    return this.#serverDefaults;
+  }
+
+  async locate(src: string, offset: number, length: number): Promise<LocatedBlocks> {
+    const { locations } = await this.nameNode.call('getBlockLocations', { src, offset, length });
+    if (!locations) throw FileNotFoundException(`File does not exist: ${src}`);
+    return locations;
+  }
+
+  /** Keeps the lease alive until every writer has been released. */
+  holdLease(writer: FileWriter): void {
+    this.#writers.add(writer);
+    this.#renewal ??= every(this.host.clock, LEASE_RENEWAL_MS, () => this.#renewLease());
+  }
+
+  releaseLease(writer: FileWriter): void {
+    this.#writers.delete(writer);
+    if (this.#writers.size > 0) return;
+    this.#renewal?.cancel();
+    this.#renewal = undefined;
+  }
+
+  close(): void {
+    for (const writer of this.#writers) writer.abort();
+    this.blockReader.close();
+    this.nameNode.close();
+  }
+
+  #renewLease(): void {
+    this.nameNode
+      .call('renewLease', { clientName: this.clientName })
+      .catch((err) => this.host.log.warn({ err }, 'Could not renew the lease on open files'));
+  }
+}

@@ -1,0 +1,92 @@
+// The vocabulary of HdfsClient. A path may be absolute, relative to /user/NAME, or an hdfs:// URL.
+
+export type FileStatus = Readonly<{
+  /** Absolute, without scheme or authority. */
+  path: string;
+  /** The last part of `path`, which is empty for the root. */
+  name: string;
+  isDirectory: boolean;
+  /** Lags behind while the file is being written. */
+  sizeBytes: number;
+  modifiedMs: number;
+  accessedMs: number;
+  /** Permission bits and the sticky bit, as in 0o1777. */
+  mode: number;
+  hasAcl: boolean;
+  owner: string;
+  group: string;
+  replication: number;
+  blockSizeBytes: number;
+}>;
+
+export type Replica = Readonly<{
+  /** The machine's name, which is also its NodeManager's. */
+  host: string;
+  /** `ip:port` of the DataNode. */
+  address: string;
+  rack: string;
+}>;
+
+export type BlockLocation = Readonly<{
+  offset: number;
+  sizeBytes: number;
+  /** Nearest first. */
+  replicas: readonly Replica[];
+  /** True when no good replica is left. */
+  corrupt: boolean;
+}>;
+
+export type ContentSummary = Readonly<{
+  sizeBytes: number;
+  /** Counts every replica. */
+  consumedBytes: number;
+  files: number;
+  directories: number;
+  erasureCodingPolicy: string;
+}>;
+
+export type CreateOptions = Readonly<{
+  /** True by default. Missing parents are always made. */
+  overwrite?: boolean;
+  replication?: number;
+  blockSizeBytes?: number;
+  /** 0o666 by default. The umask applies. */
+  mode?: number;
+  /** DataNodes, as `host:port`, to put replicas on where possible. */
+  favoredNodes?: readonly string[];
+  /** Lets DataNodes keep the data in memory at first. */
+  lazyPersist?: boolean;
+}>;
+
+export type OpenOptions = Readonly<{
+  /** True by default. */
+  verifyChecksums?: boolean;
+}>;
+
+/** Text is stored as UTF-8. */
+export type FileData = string | Uint8Array;
+export type FileContent = FileData | Iterable<FileData> | AsyncIterable<FileData>;
+
+/** Calls take effect in the order in which they were made. After one has failed, all later ones fail too. */
+export interface FileWriter {
+  /** Resolves when there is room for more. From then on the caller may reuse the buffer. */
+  write(data: FileData): Promise<void>;
+  /** Resolves when new readers can see all that was written. */
+  hflush(): Promise<void>;
+  /** Like `hflush`, and every replica is on disk. */
+  hsync(): Promise<void>;
+  /** Resolves when the whole file is stored. */
+  close(): Promise<void>;
+  /** Gives up at once. The file stays open on the NameNode until its lease runs out or it is deleted. */
+  abort(): void;
+}
+
+/** Holds no connection between reads, so it needs no closing. Reads may overlap. */
+export interface FileReader {
+  /** In bytes, when the file was opened. Includes what a writer had flushed by then. */
+  readonly length: number;
+  /** Returns fewer bytes only at the end of the file. */
+  read(position: number, length: number): Promise<Buffer>;
+  /** The bytes from `start` up to `end`, which is excluded. Leaving the loop early ends the transfer. */
+  chunks(start?: number, end?: number): AsyncIterable<Buffer>;
+}
