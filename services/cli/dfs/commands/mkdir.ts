@@ -1,0 +1,20 @@
+import { posix } from 'node:path';
+import { parseArguments } from '../arguments.ts';
+import { PathError, Reason } from '../errors.ts';
+import { qualified, requireDirectory } from '../item.ts';
+import type { Shell } from '../shell.ts';
+
+export async function mkdir(shell: Shell, args: readonly string[]): Promise<void> {
+  const { flags, operands } = parseArguments(args, { flags: ['p'], least: 1 });
+  await shell.forEach(await shell.expand(operands), async (item) => {
+    const { fs, path } = item;
+    if (item.status) {
+      requireDirectory(item);
+      if (!flags.p) throw new PathError(item.label, Reason.exists);
+      return;
+    }
+    const parent = posix.dirname(path);
+    if (!flags.p && !(await fs.stat(parent))) throw new PathError(qualified(fs, parent), Reason.missing);
+    await fs.mkdirs(path);
+  });
+}

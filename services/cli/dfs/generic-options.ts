@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { UsageError } from './errors.ts';
+
+type Settings = Record<string, string>;
+
+export const GENERIC_OPTIONS_USAGE = `Generic options supported are:
+-conf <configuration file>        specify an application configuration file
+-D <property=value>               define a value for a given property
+-fs <file:///|hdfs://namenode:port> specify default filesystem URL to use, overrides 'fs.defaultFS' property from configurations.
+
+The general command line syntax is:
+command [genericOptions] [commandOptions]
+`;
+
+/** Takes `-conf`, `-fs` and `-D` from the front of the arguments. Of these, the later in that list wins. */
+export async function parseGenericOptions(
+  args: readonly string[],
+): Promise<{ settings: Settings; rest: string[] }> {
+  const rest = [...args];
+  const fromFiles: Settings = {};
+  const defaultFs: Settings = {};
+  const defined: Settings = {};
+  while (/^-(D|fs$|conf$)/.test(rest[0] ?? '')) {
+    const option = rest.shift();
+    const value = /^-D(.+)/s.exec(option ?? '')?.[1] ?? rest.shift();
+    if (value === undefined) throw new UsageError(`Missing argument for option: ${option?.slice(1)}`);
+    if (option === '-conf') Object.assign(fromFiles, await readSiteFile(value));
+    else if (option === '-fs')
+      defaultFs['fs.defaultFS'] = /:\/|^file:/.test(value) ? value : `hdfs://${value}`;
+    else Object.assign(defined, parseDefinition(value));
+  }
+  return { settings: { ...fromFiles, ...defaultFs, ...defined }, rest };
+}
+
+function parseDefinition(text: string): Settings {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new UsageError(`-D takes property=value, not "${text}"`);
+  return { [text.slice(0, equals)]: text.slice(equals + 1) };
+}
+
+async function readSiteFile(path: string): Promise<Settings> {
+  const { parseSiteXml } = await import('../../../shared/config/site-xml.ts');
+  return parseSiteXml(readFileSync(path, 'utf8'));
+}
