@@ -4,7 +4,7 @@ import { ConfigurationError } from './configuration.ts';
 
 type Property = Readonly<{ name?: unknown; value?: unknown }>;
 type Document = Readonly<{
-  configuration?: '' | Readonly<{ property?: readonly Property[]; include?: unknown }>;
+  configuration?: string | Readonly<{ property?: readonly Property[]; include?: unknown }>;
 }>;
 
 /** Hadoop's own limit on `${key}` references that lead to further ones. */
@@ -16,6 +16,8 @@ export function parseSiteXml(xml: string): Record<string, string> {
 
   const parser = new XMLParser({
     parseTagValue: false,
+    // In an access list, a lone space means nobody.
+    trimValues: false,
     // Hadoop also takes <property name="..." value="..."/>.
     ignoreAttributes: false,
     attributeNamePrefix: '',
@@ -25,7 +27,7 @@ export function parseSiteXml(xml: string): Record<string, string> {
   });
   const { configuration }: Document = parser.parse(xml);
   if (configuration === undefined) throw new ConfigurationError('the top element is not <configuration>');
-  if (configuration === '') return {};
+  if (typeof configuration === 'string') return {};
   if (configuration.include !== undefined) throw new ConfigurationError('<xi:include> is not supported');
   return Object.fromEntries((configuration.property ?? []).flatMap(entryOf));
 }
@@ -37,7 +39,7 @@ function entryOf({ name, value = '' }: Property): [string, string][] {
     );
   }
   // Hadoop takes an empty value for no value.
-  return value === '' ? [] : [[name, value]];
+  return value === '' ? [] : [[name.trim(), value]];
 }
 
 export function formatSiteXml(values: Readonly<Record<string, string>>): string {
