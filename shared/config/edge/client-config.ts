@@ -9,7 +9,7 @@ export type ClusterLocator = Readonly<{ dir?: string; hadoopConf?: string }>;
 
 /** What a running cluster tells its clients, in its folder. It spares them the parsing of XML. */
 export const RUNNING_FILE = 'running.json';
-export type RunningCluster = Readonly<{
+export type Announcement = Readonly<{
   pid: number;
   admin: string;
   clientSettings: Readonly<Record<string, string>>;
@@ -30,20 +30,30 @@ export async function findClientConfig({ dir, hadoopConf }: ClusterLocator = {})
   return new Configuration(await readHadoopFolder(hadoopConf));
 }
 
-export function requireRunning(dir: string): RunningCluster {
+export function requireRunning(dir: string): Announcement {
   const running = findRunning(dir);
   if (!running) throw new Error(`No cluster is running in ${dir}. Start one with: minidoop up --detach`);
   return running;
 }
 
-export function findRunning(dir: string): RunningCluster | undefined {
+export function findRunning(dir: string): Announcement | undefined {
   try {
-    const running: RunningCluster = JSON.parse(readFileSync(join(dir, RUNNING_FILE), 'utf8'));
+    const running: Announcement = JSON.parse(readFileSync(join(dir, RUNNING_FILE), 'utf8'));
     // After a kill -9 the file is still there, and its ports may be another cluster's by now.
-    process.kill(running.pid, 0);
-    return running;
+    return isRunning(running.pid) ? running : undefined;
   } catch (error) {
-    if (['ENOENT', 'ESRCH', 'EPERM'].some((code) => hasCode(error, code))) return undefined;
+    if (hasCode(error, 'ENOENT')) return undefined;
     throw error;
+  }
+}
+
+/** Whether one of our own user's processes has this id. */
+export function isRunning(pid: number): boolean {
+  try {
+    // In a container without an init, nobody collects a dead daemon, and signals still find it.
+    if (process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))) return false;
+    return process.kill(pid, 0);
+  } catch {
+    return false;
   }
 }

@@ -14,6 +14,11 @@ const WATCHDOG = "( trap '' TERM QUIT; read -r -u 3; kill -KILL 0 ) &";
 
 export const realProcesses: Processes = { launch };
 
+/** One number for how a process ended, as a shell reports it. */
+export function exitStatusOf(status: number | null, signal: NodeJS.Signals): number {
+  return status ?? 128 + constants.signals[signal];
+}
+
 function launch(program: Launch): ChildProcess {
   const script = join(program.workDir, SCRIPT_NAME);
   writeFileSync(script, scriptOf(program), { mode: 0o700 });
@@ -35,7 +40,7 @@ function launch(program: Launch): ChildProcess {
     }
   };
   const exited = once(child, 'exit')
-    .then(([status, signal]) => status ?? 128 + constants.signals[signal as NodeJS.Signals])
+    .then(([status, signal]) => exitStatusOf(status, signal))
     .catch(() => NOT_STARTED)
     .finally(() => {
       signalGroup('SIGKILL');

@@ -1,0 +1,35 @@
+// The commands that act on a cluster that is already running.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findRunning, isRunning } from '../../../shared/config/edge/client-config.ts';
+import { environmentOf } from '../../cluster/edge/status.ts';
+import type { Fault } from '../../cluster/faults.ts';
+import { AdminClient } from './admin-client.ts';
+import { printStatus, printWarning } from './output.ts';
+
+const POLL_MS = 5;
+/** A program that embeds a cluster lives on after it, so the wait for the process has an end. */
+const EXIT_WAIT_MS = 2000;
+
+export async function status(dir: string, options: Readonly<{ json?: boolean }>): Promise<void> {
+  printStatus((await AdminClient.connect(dir)).status, options);
+}
+
+export async function env(dir: string): Promise<void> {
+  for (const [name, value] of Object.entries(environmentOf((await AdminClient.connect(dir)).status))) {
+    console.log(`export ${name}='${value.replaceAll("'", "'\\''")}'`);
+  }
+}
+
+export async function fault(dir: string, wanted: Fault): Promise<void> {
+  const { admin } = await AdminClient.connect(dir);
+  await admin.request('POST', '/faults', wanted);
+}
+
+export async function down(dir: string): Promise<void> {
+  if (!findRunning(dir)) return printWarning(`No cluster is running in ${dir}.`);
+  const { admin, status } = await AdminClient.connect(dir);
+  await admin.request('POST', '/shutdown');
+  while (findRunning(dir)?.pid === status.pid) await sleep(POLL_MS);
+  for (let waitedMs = 0; waitedMs < EXIT_WAIT_MS && isRunning(status.pid); waitedMs += POLL_MS)
+    await sleep(POLL_MS);
+}

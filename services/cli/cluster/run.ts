@@ -1,0 +1,38 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { exitStatusOf } from '../../../shared/host/real/processes.ts';
+import { asError, hasCode } from '../../../shared/util/errors.ts';
+import { type ClusterOptions, startCluster } from '../../cluster/index.ts';
+import { printWarning } from './output.ts';
+import { onStopSignal } from './signals.ts';
+
+// As a shell has them.
+const NOT_RUNNABLE = 126;
+const NOT_FOUND = 127;
+
+/** How long an interrupted command may take to clean up after itself. */
+const GRACE_MS = 10_000;
+
+export async function run(command: string, args: readonly string[], options: ClusterOptions): Promise<void> {
+  let child: ChildProcess | undefined;
+  let interruption: NodeJS.Signals | undefined;
+  onStopSignal((signal) => {
+    interruption = signal;
+    child?.kill(signal);
+    setTimeout(() => child?.kill('SIGKILL'), GRACE_MS).unref();
+  });
+
+  const cluster = await startCluster({ ...options, onWarning: printWarning });
+  try {
+    if (!interruption)
+      child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...cluster.env } });
+    const [status, signal] = child ? await once(child, 'exit') : [null, interruption];
+    process.exitCode = exitStatusOf(status, signal);
+  } catch (error) {
+    const missing = hasCode(error, 'ENOENT');
+    printWarning(`${command}: ${missing ? 'command not found' : asError(error).message}`);
+    process.exitCode = missing ? NOT_FOUND : NOT_RUNNABLE;
+  } finally {
+    await cluster.stop();
+  }
+}

@@ -1,0 +1,6 @@
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Takes over the signals that would end this process, so that it can clean up first. */
+export function onStopSignal(handle: (signal: NodeJS.Signals) => void): void {
+  for (const signal of STOP_SIGNALS) process.on(signal, handle);
+}

@@ -1,0 +1,67 @@
+import { fork } from 'node:child_process';
+import { deferred } from '../../../shared/util/deferred.ts';
+import { asError } from '../../../shared/util/errors.ts';
+import type { ClusterOptions } from '../../cluster/edge/options.ts';
+import type { Mode } from '../../cluster/edge/spec.ts';
+import type { ClusterStatus } from '../../cluster/edge/status.ts';
+import { printStatus, printWarning } from './output.ts';
+import { onStopSignal } from './signals.ts';
+
+type UpOptions = ClusterOptions &
+  Mode &
+  Readonly<{ detach?: boolean; json?: boolean; reportToParent?: boolean }>;
+
+/** How a start went. */
+type Report = Readonly<{ status: ClusterStatus; warnings: readonly string[] } | { failure: string }>;
+
+export async function up(dir: string, options: UpOptions): Promise<void> {
+  if (options.reportToParent) await serve(dir, options, tellParent);
+  else if (options.detach) show(await startInBackground(), options);
+  else await serve(dir, options, (report) => show(report, options));
+}
+
+/** Runs the cluster in this process until it is told to stop. */
+async function serve(dir: string, options: UpOptions, announce: (report: Report) => void): Promise<void> {
+  const interrupted = deferred();
+  onStopSignal(() => interrupted.resolve());
+  const { startEmbedded } = await import('../../cluster/edge/embedded.ts');
+  const cluster = await startEmbedded(dir, options).catch((error) => announce({ failure: explain(error) }));
+  if (!cluster) return;
+  announce({ status: cluster.status(), warnings: cluster.warnings });
+  await Promise.race([interrupted.promise, cluster.stopped]);
+  await cluster.stop();
+}
+
+function startInBackground(): Promise<Report> {
+  const [, script = '', ...args] = process.argv;
+  const child = fork(script, [...args, '--report-to-parent'], { detached: true, stdio: 'ignore' });
+  child.unref();
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('disconnect', () =>
+      resolve({ failure: 'The cluster died while starting. Without --detach it shows why.' }),
+    );
+    child.on('message', (report: Report) => {
+      resolve(report);
+      child.disconnect();
+    });
+  });
+}
+
+function tellParent(report: Report): void {
+  // If the parent has gone, nobody is waiting for the news.
+  process.send?.(report, () => {});
+}
+
+function show(report: Report, options: UpOptions): void {
+  if ('failure' in report) throw new Error(report.failure);
+  for (const warning of report.warnings) printWarning(warning);
+  printStatus(report.status, options);
+}
+
+function explain(error: unknown): string {
+  const { message } = asError(error);
+  return message.includes('EADDRINUSE')
+    ? `${message}. To take free ports instead, add --random-ports.`
+    : message;
+}

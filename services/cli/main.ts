@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { asError, hasCode } from '../../shared/util/errors.ts';
+import { registerClusterCommands } from './cluster/index.ts';
+import { registerDfs } from './dfs/index.ts';
+import { registerSubmit } from './submit/index.ts';
+
+const program = new Command('minidoop')
+  .description(manifest.description)
+  .version(manifest.version)
+  .option('--dir <dir>', "the cluster's folder (default: $MINIDOOP_DIR, or else ~/.minidoop)")
+  .option('--hadoop-conf <dir>', 'use the cluster that this Hadoop configuration folder describes')
+  // What follows a command is that command's own, even if it looks like one of the options above.
+  .enablePositionalOptions()
+  .showSuggestionAfterError();
+
+registerClusterCommands(program);
+registerDfs(program);
+registerSubmit(program);
+
+// A reader that has seen enough, such as `head`, is no failure of ours.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`minidoop: ${asError(error).message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import { masterAddresses } from '../../shared/config/addresses.ts';
+import type { Configuration } from '../../shared/config/configuration.ts';
+import type { DaemonSetup } from '../../shared/config/daemon.ts';
+import { formatAddress } from '../../shared/host/address.ts';
+import type { Address, Host } from '../../shared/host/host.ts';
+import type { Revocable } from '../../shared/host/revocable.ts';
+import { startDataNode } from '../datanode/index.ts';
+import { startNameNode } from '../namenode/index.ts';
+import { startNodeManager } from '../nodemanager/index.ts';
+import { startResourceManager } from '../resourcemanager/index.ts';
+import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
+import { ClusterNode, type NodeStatus } from './node.ts';
+import { type NodePlan, planNodes, type Shape } from './topology.ts';
+
+export type ClusterSetup = Shape &
+  Pick<DaemonSetup, 'config' | 'secret' | 'superuser'> &
+  Readonly<{
+    /** Each daemon gets a folder in this one. */
+    dataDir: string;
+    /** Makes the Host for one life of a node. This alone decides whether the cluster is real or simulated. */
+    boot(plan: NodePlan): Revocable;
+  }>;
+
+type NameNode = Awaited<ReturnType<typeof startNameNode>>;
+type ResourceManager = Awaited<ReturnType<typeof startResourceManager>>;
+type WorkerDaemon = Readonly<{ registered: Promise<void> }>;
+
+/** The daemons of one cluster, wired to each other. */
+export class Cluster {
+  readonly nameNode: ClusterNode<NameNode>;
+  readonly resourceManager: ClusterNode<ResourceManager>;
+  readonly #workers: readonly ClusterNode<WorkerDaemon>[];
+  #config: Configuration;
+  #lastChange: Promise<unknown> = Promise.resolve();
+  #stopping = false;
+
+  constructor(private readonly setup: ClusterSetup) {
+    const { nameNode, resourceManager, workers } = planNodes(setup);
+    this.#config = setup.config;
+    this.nameNode = this.#node(nameNode, startNameNode);
+    this.resourceManager = this.#node(resourceManager, startResourceManager);
+    this.#workers = workers.map((plan) => {
+      const start = plan.role === 'datanode' ? startDataNode : startNodeManager;
+      return this.#node<WorkerDaemon>(plan, (host, daemon) =>
+        start(host, { ...daemon, rack: plan.worker.rack }),
+      );
+    });
+  }
+
+  /** The settings, with the addresses at which the masters came to listen. */
+  get config(): Configuration {
+    return this.#config;
+  }
+
+  /** Resolves once every worker has joined. If it fails, call `stop`. */
+  start(): Promise<void> {
+    return this.#inTurn(async () => {
+      const [nameNode, resourceManager] = await allStarted([
+        this.nameNode.start(),
+        this.resourceManager.start(),
+      ]);
+      this.#config = this.#config.with(addressesOf(nameNode, resourceManager));
+      const workers = await allStarted(this.#workers.map((worker) => worker.start()));
+      await Promise.all(workers.map(({ registered }) => registered));
+    });
+  }
+
+  /** Resolves once the nodes are dead, or running again. The rest of the cluster finds out in its own time. */
+  fault({ kind, target }: Fault): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#stopping) throw new InvalidFaultError('The cluster has been stopped');
+      if (!FAULT_KINDS.includes(kind)) {
+        throw new InvalidFaultError(`Unsupported fault "${kind}". Supported are ${FAULT_KINDS.join(', ')}`);
+      }
+      const nodes = selectTargets(this.#nodes(), target);
+      await Promise.all(nodes.map((node) => node.kill()));
+      if (kind === 'restart') await allStarted(nodes.map((node) => node.start()));
+    });
+  }
+
+  nodeStatuses(): NodeStatus[] {
+    return this.#nodes().map((node) => node.status());
+  }
+
+  stop(): Promise<void> {
+    this.#stopping = true;
+    return this.#inTurn(async () => void (await Promise.all(this.#nodes().map((node) => node.kill()))));
+  }
+
+  #nodes(): ClusterNode<unknown>[] {
+    return [this.nameNode, this.resourceManager, ...this.#workers];
+  }
+
+  #node<Daemon>(
+    plan: NodePlan,
+    start: (host: Host, setup: DaemonSetup) => Promise<Daemon>,
+  ): ClusterNode<Daemon> {
+    const { boot, secret, superuser, dataDir } = this.setup;
+    const setup = { name: plan.name, secret, superuser, dataDir: posix.join(dataDir, plan.name) };
+    return new ClusterNode(plan, boot, (host) => start(host, { ...setup, config: this.#config }));
+  }
+
+  /** One change at a time: a node that is killed while it starts would never finish starting. */
+  #inTurn(change: () => Promise<void>): Promise<void> {
+    const done = this.#lastChange.then(change);
+    this.#lastChange = done.catch(() => {});
+    return done;
+  }
+}
+
+/** `Promise.all`, but a failure waits for the others, so that none is left half started. */
+async function allStarted<const Starts extends readonly Promise<unknown>[]>(
+  starts: Starts,
+): Promise<{ -readonly [K in keyof Starts]: Awaited<Starts[K]> }> {
+  await Promise.allSettled(starts);
+  return Promise.all(starts);
+}
+
+/** Recorded as settings, so that workers find the masters and a restarted master keeps its ports. */
+function addressesOf(nameNode: NameNode, resourceManager: ResourceManager): Record<string, string> {
+  const at = (name: keyof typeof masterAddresses, address: Address): [string, string] => {
+    return [masterAddresses[name].key, formatAddress(address)];
+  };
+  return Object.fromEntries([
+    ['fs.defaultFS', `hdfs://${formatAddress(nameNode.address)}`],
+    at('nameNode', nameNode.address),
+    at('nameNodeForDataNodes', nameNode.serviceAddress),
+    at('resourceManager', resourceManager.clientAddress),
+    at('scheduler', resourceManager.schedulerAddress),
+    at('resourceTracker', resourceManager.trackerAddress),
+  ]);
+}

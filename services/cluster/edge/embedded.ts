@@ -1,0 +1,148 @@
+import { userInfo } from 'node:os';
+import { masterAddresses } from '../../../shared/config/addresses.ts';
+import { Configuration, setting } from '../../../shared/config/configuration.ts';
+import { integer, within } from '../../../shared/config/values.ts';
+import { HdfsClient } from '../../../shared/hdfs/index.ts';
+import { formatAddress } from '../../../shared/host/address.ts';
+import type { Host } from '../../../shared/host/host.ts';
+import { withTimeout } from '../../../shared/host/time.ts';
+import { serveHttp } from '../../../shared/http/edge/server.ts';
+
+import { Teardown } from '../../../shared/util/teardown.ts';
+import { Cluster } from '../cluster.ts';
+import type { Fault } from '../faults.ts';
+import { makeHomeFolders } from '../home-folders.ts';
+import { adminRoutes } from './admin-api.ts';
+import { writeConfDir } from './conf-dir.ts';
+import { ClusterFolder } from './folder.ts';
+import { EmbeddedMachine } from './machine.ts';
+import { type ClusterOptions, readWishes } from './options.ts';
+import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
+import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
+
+export interface RunningCluster extends Endpoints {
+  /** HDFS, as the cluster's superuser. */
+  readonly fs: HdfsClient;
+  /** The variables that `minidoop env` prints, for a child process. */
+  readonly env: Readonly<Record<string, string>>;
+  /** What the user should know of this start, such as settings that have no effect. */
+  readonly warnings: readonly string[];
+  /** Resolves once the cluster has stopped, whoever stopped it. */
+  readonly stopped: Promise<void>;
+  status(): ClusterStatus;
+  fault(fault: Fault): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const adminPort = setting('minidoop.admin.port', within(integer, 0, 65_535), '9800');
+
+/** With all DataNodes present, safe mode outlasts this only if blocks are lost. */
+const SAFE_MODE_WAIT_MS = 5000;
+/** Long enough for `fs` to ride out a restart of the NameNode. */
+const CLIENT_RETRY_MS = 10_000;
+
+/** Runs all daemons in this process. Resolves once a file can be written and an application submitted. */
+export async function startEmbedded(dir: string, options: ClusterOptions & Mode): Promise<RunningCluster> {
+  const wishes = await readWishes(options);
+  const teardown = new Teardown();
+  try {
+    const folder = await ClusterFolder.acquire(dir);
+    teardown.add(() => folder.release());
+    const stored = await folder.readSpec();
+    const spec = nextSpec(stored, wishes, options);
+
+    // A first start that fails leaves nothing behind; a later one leaves the old settings in force.
+    let disposable = !stored;
+    teardown.add(() => disposable && folder.empty());
+    if (!stored) await folder.writeSpec(spec);
+    const running = await launch(folder, spec, teardown);
+    if (stored) await folder.writeSpec(spec);
+    disposable = spec.ephemeral;
+
+    const ignored = listed('Ignored, since they name addresses or local folders', wishes.ignoredKeys);
+    return { ...running, warnings: [...ignored, ...running.warnings] };
+  } catch (error) {
+    await teardown.run();
+    throw error;
+  }
+}
+
+async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardown): Promise<RunningCluster> {
+  const config = new Configuration({ ...(spec.randomPorts ? freePorts() : {}), ...spec.set });
+  const machine = new EmbeddedMachine({ logDir: folder.logDir, durable: !spec.ephemeral, config });
+  teardown.add(() => machine.shutDown());
+  const { host, revoke } = machine.boot({ name: 'cluster' });
+  teardown.add(revoke);
+
+  const superuser = userInfo().username;
+  const cluster = new Cluster({
+    nodes: spec.nodes,
+    racks: spec.racks,
+    config,
+    superuser,
+    secret: Buffer.from(spec.secret, 'hex'),
+    dataDir: folder.dataDir,
+    boot: (plan) => machine.boot(plan),
+  });
+  teardown.add(() => cluster.stop());
+  await cluster.start();
+
+  const fs = new HdfsClient(host, { config: cluster.config, user: superuser, retryForMs: CLIENT_RETRY_MS });
+  teardown.add(() => fs.close());
+  const writable = await becomesWritable(cluster, host);
+  if (writable) await makeHomeFolders(fs);
+
+  const { pid } = process;
+  const stop = (): Promise<void> => teardown.run();
+  const status = (): ClusterStatus => {
+    return { pid, ...endpoints, nodes: cluster.nodeStatuses().map((node) => ({ ...node, pid })) };
+  };
+  const { address } = await serveHttp(host, {
+    port: config.get(adminPort),
+    routes: (app) => adminRoutes(app, { cluster, status, stop }),
+  });
+  const admin = `http://${formatAddress(address)}`;
+  const endpoints: Endpoints = { hdfs: fs.url, admin, confDir: folder.confDir, dir: folder.path };
+
+  const clientSettings = cluster.config.toRecord();
+  await writeConfDir(folder.confDir, clientSettings);
+  await folder.announce({ pid, admin, clientSettings });
+
+  const unread = config.unreadKeys().filter((key) => key in spec.set);
+  const warnings = [
+    ...listed('Passed on to clients, but without effect on the cluster', unread),
+    ...(writable ? [] : ['HDFS is in safe mode and refuses writes: some blocks are on no DataNode.']),
+  ];
+  const fault = (wanted: Fault): Promise<void> => cluster.fault(wanted);
+  return {
+    ...endpoints,
+    fs,
+    env: environmentOf(endpoints),
+    warnings,
+    stopped: teardown.done,
+    status,
+    fault,
+    stop,
+  };
+}
+
+function freePorts(): Record<string, string> {
+  const addresses = Object.values(masterAddresses).map(({ key }) => [key, '127.0.0.1:0']);
+  return { ...Object.fromEntries(addresses), [adminPort.key]: '0' };
+}
+
+function becomesWritable({ nameNode }: Cluster, { clock }: Host): Promise<boolean> {
+  return withTimeout(
+    clock,
+    SAFE_MODE_WAIT_MS,
+    'in safe mode',
+    Promise.resolve(nameNode.daemon?.writable),
+  ).then(
+    () => true,
+    () => false,
+  );
+}
+
+function listed(heading: string, keys: readonly string[]): string[] {
+  return keys.length === 0 ? [] : [`${heading}: ${keys.join(', ')}`];
+}

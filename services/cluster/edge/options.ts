@@ -1,0 +1,66 @@
+import { dirname, resolve } from 'node:path';
+import { ConfigurationError } from '../../../shared/config/configuration.ts';
+
+export type ClusterOptions = Readonly<{
+  /** Workers, each with a DataNode and a NodeManager. The default is 4. */
+  nodes?: number;
+  /** The default is 2. */
+  racks?: number;
+  /** Settings under Hadoop's keys. They win over those of `confDir` and `config`. */
+  set?: Readonly<Record<string, string | number | boolean>>;
+  /** A Hadoop configuration folder. Its addresses and local folders are ignored. */
+  confDir?: string;
+  /** A YAML file with any of the options above. Options given here win. */
+  config?: string;
+}>;
+
+/** Options with their files read. What is undefined was not asked for. */
+export type Wishes = Readonly<{
+  nodes?: number;
+  racks?: number;
+  set: Readonly<Record<string, string>>;
+  /** Whether `set` comes from a file or folder, and so is all that is wanted. */
+  replacesSettings: boolean;
+  /** Keys of a configuration folder that are about the machines it was written for. */
+  ignoredKeys: readonly string[];
+}>;
+
+export const MAX_NODES = 1000;
+
+const NAMES_A_PLACE = /^fs\.(defaultFS|default\.name)$|[.-](address|hostname|bind-host|port|dirs?)(\.|$)/;
+/** Queues are named by users, so their keys may contain any word. */
+const QUEUE_KEY = /^yarn\.scheduler\.capacity\./;
+
+export async function readWishes(options: ClusterOptions): Promise<Wishes> {
+  const file = options.config === undefined ? {} : await readConfigFile(options.config);
+  const confDir = options.confDir ?? file.confDir;
+  const fromFolder = confDir === undefined ? [] : await readConfDir(confDir);
+  const isIgnored = (key: string): boolean => NAMES_A_PLACE.test(key) && !QUEUE_KEY.test(key);
+  const explicit = Object.entries({ ...file.set, ...options.set }).map(([key, value]) => [
+    key,
+    String(value),
+  ]);
+  return {
+    nodes: checkedCount('nodes', options.nodes ?? file.nodes),
+    racks: checkedCount('racks', options.racks ?? file.racks),
+    set: Object.fromEntries([...fromFolder.filter(([key]) => !isIgnored(key)), ...explicit]),
+    replacesSettings: confDir !== undefined || options.config !== undefined,
+    ignoredKeys: fromFolder.map(([key]) => key).filter(isIgnored),
+  };
+}
+
+// The parsers are loaded only by those who have a file for them.
+async function readConfigFile(path: string): Promise<ClusterOptions> {
+  const { confDir, ...rest } = await (await import('./config-file.ts')).parseConfigFile(path);
+  return { ...rest, confDir: confDir && resolve(dirname(path), confDir) };
+}
+
+async function readConfDir(folder: string): Promise<[string, string][]> {
+  const { readHadoopFolder } = await import('../../../shared/config/edge/hadoop-folder.ts');
+  return Object.entries(await readHadoopFolder(folder));
+}
+
+function checkedCount(name: string, count: number | undefined): number | undefined {
+  if (count === undefined || (Number.isInteger(count) && count >= 1 && count <= MAX_NODES)) return count;
+  throw new ConfigurationError(`${name} is ${count}: expected a whole number from 1 to ${MAX_NODES}`);
+}

@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import type { Wishes } from './options.ts';
+
+export const SPEC_VERSION = 1;
+
+/** What a cluster's folder remembers of it from one start to the next. */
+export type ClusterSpec = Readonly<{
+  version: number;
+  nodes: number;
+  racks: number;
+  set: Readonly<Record<string, string>>;
+  randomPorts: boolean;
+  ephemeral: boolean;
+  /** In hexadecimal. */
+  secret: string;
+}>;
+
+export type Mode = Readonly<{ randomPorts?: boolean; ephemeral?: boolean }>;
+
+/** What was stored, changed only where something else is asked for, and never in a way that drops data. */
+export function nextSpec(stored: ClusterSpec | undefined, wishes: Wishes, mode: Mode): ClusterSpec {
+  if (stored && mode.ephemeral) {
+    throw new Error('This folder holds a cluster, which --ephemeral would throw away. Use another --dir.');
+  }
+  if (stored && wishes.nodes !== undefined && wishes.nodes < stored.nodes) {
+    throw new Error(
+      `This cluster has ${stored.nodes} nodes. With only ${wishes.nodes} it could lose blocks.`,
+    );
+  }
+  return {
+    version: SPEC_VERSION,
+    nodes: wishes.nodes ?? stored?.nodes ?? 4,
+    racks: wishes.racks ?? stored?.racks ?? 2,
+    set: withoutEmptyValues({ ...keptSettings(stored, wishes), ...wishes.set }),
+    randomPorts: mode.randomPorts ?? stored?.randomPorts ?? false,
+    ephemeral: mode.ephemeral ?? false,
+    secret: stored?.secret ?? randomBytes(32).toString('hex'),
+  };
+}
+
+/** A configuration file or folder replaces the old settings, or a key that was taken out of it would live on. */
+function keptSettings(stored: ClusterSpec | undefined, { replacesSettings }: Wishes): ClusterSpec['set'] {
+  return replacesSettings || !stored ? {} : stored.set;
+}
+
+/** `--set KEY=` brings back the default. */
+function withoutEmptyValues(set: ClusterSpec['set']): ClusterSpec['set'] {
+  return Object.fromEntries(Object.entries(set).filter(([, value]) => value !== ''));
+}

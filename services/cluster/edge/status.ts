@@ -1,0 +1,21 @@
+import type { NodeStatus } from '../node.ts';
+
+/** Where a running cluster can be reached. */
+export type Endpoints = Readonly<{
+  /** Such as `hdfs://127.0.0.1:8020`. */
+  hdfs: string;
+  /** The URL of the admin API. */
+  admin: string;
+  /** A ready `HADOOP_CONF_DIR` for Hadoop's own clients. */
+  confDir: string;
+  /** The cluster's folder, for `--dir`. Each daemon has a log in its `logs`. */
+  dir: string;
+}>;
+
+export type ClusterStatus = Endpoints &
+  Readonly<{ pid: number; nodes: readonly (NodeStatus & Readonly<{ pid: number }>)[] }>;
+
+/** The variables by which other programs find the cluster. */
+export function environmentOf({ hdfs, admin, confDir, dir }: Endpoints): Record<string, string> {
+  return { HADOOP_CONF_DIR: confDir, MINIDOOP_DIR: dir, MINIDOOP_HDFS: hdfs, MINIDOOP_ADMIN: admin };
+}

@@ -1,0 +1,40 @@
+import type { NodePlan, Role } from './topology.ts';
+
+export const FAULT_KINDS = ['kill', 'restart'] as const;
+
+export type Fault = Readonly<{
+  kind: (typeof FAULT_KINDS)[number];
+  /** A node (`dn2`), a rack (`/rack2`), `active-nn` or `active-rm`, or several with commas between them. */
+  target: string;
+}>;
+
+/** The fault, as asked for, makes no sense on this cluster. Nothing was done. */
+export class InvalidFaultError extends Error {
+  override readonly name = 'InvalidFaultError';
+}
+
+const MASTERS = new Map<string, Role>([
+  ['active-nn', 'namenode'],
+  ['active-rm', 'resourcemanager'],
+]);
+
+export function selectTargets<Node extends { plan: NodePlan }>(
+  nodes: readonly Node[],
+  target: string,
+): Node[] {
+  const selected = target.split(',').flatMap((part) => {
+    const wanted = part.trim().toLowerCase();
+    const matches = nodes.filter(({ plan }) => {
+      return plan.name === wanted || plan.worker?.rack === wanted || plan.role === MASTERS.get(wanted);
+    });
+    if (matches.length > 0) return matches;
+    const known = new Set([
+      ...nodes.map(({ plan }) => plan.name),
+      ...nodes.flatMap(({ plan }) => plan.worker?.rack ?? []),
+    ]);
+    throw new InvalidFaultError(
+      `Unknown target "${part}". This cluster has ${[...known, ...MASTERS.keys()].join(', ')}`,
+    );
+  });
+  return [...new Set(selected)];
+}

@@ -1,0 +1,7 @@
+export type { HdfsClient } from '../../shared/hdfs/index.ts';
+export { HadoopError } from '../../shared/protocol/exceptions.ts';
+export type { RunningCluster } from './edge/embedded.ts';
+export type { ClusterOptions } from './edge/options.ts';
+export type { ClusterStatus } from './edge/status.ts';
+export { startCluster } from './edge/throw-away.ts';
+export type { Fault } from './faults.ts';

@@ -1,0 +1,56 @@
+import type { Host } from '../../shared/host/host.ts';
+import type { Revocable } from '../../shared/host/revocable.ts';
+import { asError } from '../../shared/util/errors.ts';
+import type { NodePlan, Role } from './topology.ts';
+
+export type NodeStatus = Readonly<{
+  name: string;
+  role: Role;
+  rack?: string;
+  state: 'up' | 'down';
+  active?: boolean;
+}>;
+
+/** One daemon of a cluster, through all of its deaths and restarts. */
+export class ClusterNode<Daemon> {
+  #process: Revocable | undefined;
+  #daemon: Daemon | undefined;
+
+  constructor(
+    readonly plan: NodePlan,
+    private readonly boot: (plan: NodePlan) => Revocable,
+    private readonly startDaemon: (host: Host) => Promise<Daemon>,
+  ) {}
+
+  /** Undefined while the node is down. */
+  get daemon(): Daemon | undefined {
+    return this.#daemon;
+  }
+
+  status(): NodeStatus {
+    const { name, role, worker } = this.plan;
+    const state = this.#daemon ? 'up' : 'down';
+    return worker ? { name, role, rack: worker.rack, state } : { name, role, state, active: state === 'up' };
+  }
+
+  async start(): Promise<Daemon> {
+    const booted = this.boot(this.plan);
+    this.#process = booted;
+    try {
+      this.#daemon = await this.startDaemon(booted.host);
+      return this.#daemon;
+    } catch (error) {
+      booted.host.log.error({ err: error }, 'could not start');
+      await this.kill();
+      throw new Error(`${this.plan.name} could not start: ${asError(error).message}`, { cause: error });
+    }
+  }
+
+  async kill(): Promise<void> {
+    const victim = this.#process;
+    this.#process = undefined;
+    this.#daemon = undefined;
+    victim?.host.log.info({}, 'stopped');
+    await victim?.revoke();
+  }
+}

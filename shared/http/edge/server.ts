@@ -1,0 +1,58 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { FastifyInstance, FastifyServerOptions } from 'fastify';
+import type { Connection, Host, Listener } from '../../host/host.ts';
+import { refusalOf } from './guard.ts';
+import { streamOf } from './stream.ts';
+
+export type HttpOptions = Readonly<{
+  port: number;
+  routes(app: FastifyInstance): void | Promise<void>;
+  fastify?: FastifyServerOptions;
+  /** For a port whose routes check a token themselves. Otherwise only our own OS user gets in. */
+  admitAnyUser?: boolean;
+}>;
+
+const IDLE_TIMEOUT_MS = 120_000;
+
+/**
+ * Serves HTTP on a Host's network, so that it dies with its node. Fastify is loaded by the first request,
+ * because most clusters never get one and it costs as much as the rest of start-up.
+ */
+export function serveHttp(host: Host, options: HttpOptions): Promise<Listener> {
+  const admissions = new WeakMap<Duplex, Promise<boolean>>();
+  let app: Promise<FastifyInstance> | undefined;
+
+  const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const refusal = refusalOf(request.headers, host.network, (await admissions.get(request.socket)) === true);
+    if (refusal) {
+      response.writeHead(403, { 'content-type': 'application/json', connection: 'close' });
+      response.end(JSON.stringify({ message: refusal }));
+      return;
+    }
+    app ??= buildApp(options);
+    response.setHeader('x-content-type-options', 'nosniff');
+    (await app).routing(request, response);
+  };
+
+  const server = createServer((request, response) => {
+    handle(request, response).catch((error) => {
+      host.log.error({ err: error }, 'request failed unexpectedly');
+      response.destroy();
+    });
+  });
+
+  return host.network.listen(options.port, (connection: Connection) => {
+    const stream = streamOf(connection, host.clock, IDLE_TIMEOUT_MS);
+    admissions.set(stream, options.admitAnyUser ? Promise.resolve(true) : connection.peerIsOwner());
+    server.emit('connection', stream);
+  });
+}
+
+async function buildApp(options: HttpOptions): Promise<FastifyInstance> {
+  const { default: fastify } = await import('fastify');
+  const app = fastify(options.fastify ?? {});
+  await options.routes(app);
+  await app.ready();
+  return app;
+}
