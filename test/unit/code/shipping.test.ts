@@ -188,7 +188,7 @@ const travellers = {
     return () => [node.self.self.name, alias === node];
   },
   'a long linked list': () => {
-    let list;
+    let list = null;
     for (let i = 0; i < 20_000; i++) list = { next: list };
     return () => {
       let length = 0;
