@@ -1,6 +1,7 @@
 import type { Channel } from '../../../shared/hdfs/transfer/channel.ts';
 import { verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
 import { type Packet, UNKNOWN_SEQNO } from '../../../shared/hdfs/transfer/packet.ts';
+import { pipelineTimeoutMs } from '../../../shared/hdfs/transfer/pipeline.ts';
 import { PipelineAck, type Status, type WriteBlock } from '../../../shared/protocol/hdfs/transfer.ts';
 import type { DataNode } from '../context.ts';
 import type { Extent } from '../storage/label.ts';
@@ -47,6 +48,9 @@ export class BlockReceiver {
 
   /** Rejects when the upstream connection ends before the block does. */
   async run(): Promise<void> {
+    // A client may fall silent while it waits for acks. A silent node further down must be found out first.
+    const nodeCount = 1 + this.request.targets.length;
+    this.upstream.setTimeoutMs(pipelineTimeoutMs(this.node.settings.socketTimeoutMs, nodeCount));
     void this.writer.evicted.then(() => {
       this.upstream.destroy();
       this.downstream?.destroy();
