@@ -13,6 +13,8 @@ export interface Tree {
 const MAX_ALTERNATIVES = 10_000;
 /** A quoted character, a whole character class, or any one character. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\[])*\]|./gsu;
+/** One character, or a range of them. */
+const CLASS_MEMBER = /(\\.|.)(?:-(\\.|.))?/gsu;
 
 export function hasWildcard(pattern: string): boolean {
   return /[*?[{]/.test(pattern.replace(/\\./gs, ''));
@@ -113,21 +115,24 @@ function compile(component: string): RegExp {
   };
   const source = component.replace(TOKEN, translate);
   if (depth > 0) throw illegal(`Unclosed group at pos ${component.length}`, component);
-  try {
-    return new RegExp(`^${source}$`, 'su');
-  } catch {
-    throw illegal('invalid character class range', component);
-  }
+  return new RegExp(`^${source}$`, 'su');
 }
 
 function characterClass(body: string): string {
   const members = body.replace(/^[!^]/, '');
-  const source = members.replace(/\\.|[^-]/gsu, literal);
+  const source = members.replace(CLASS_MEMBER, (range, first: string, last: string = first) => {
+    if (codePoint(first) > codePoint(last)) throw illegal('invalid character class range', range);
+    return `${literal(first)}-${literal(last)}`;
+  });
   return members === body ? `[${source}]` : `[^${source}]`;
 }
 
 function literal(token: string): string {
-  return `\\u{${unquote(token).codePointAt(0)?.toString(16)}}`;
+  return `\\u{${codePoint(token).toString(16)}}`;
+}
+
+function codePoint(token: string): number {
+  return unquote(token).codePointAt(0) ?? 0;
 }
 
 function illegal(reason: string, pattern: string): Error {
