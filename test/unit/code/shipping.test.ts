@@ -4,6 +4,7 @@ import path, { basename } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { Heap } from 'heap-js';
+import { Level } from 'level';
 import picomatch from 'picomatch';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import * as YAML from 'yaml';
@@ -211,6 +212,7 @@ const travellers = {
   "imports from Node's modules": () => (x) => [basename(`/a/${x}`), path.posix.join('a', 'b')],
   'a CommonJS package': () => (x) => [picomatch('*.txt')(`${x}.txt`), YAML.parse(`a: ${x}`)],
   'an ES module package': () => (x) => [z.string().safeParse(x).error.issues[0].message, z.number().parse(x)],
+  'a package with a native addon, from where it is installed': () => () => typeof Level.destroy,
   "a subclass of a package's class": () => {
     class Smallest extends Heap {}
     return (x) => {

@@ -37,12 +37,18 @@ export function compile(
 }
 
 function originComments({ url, sourceMap }: ScriptOrigin): string {
-  if (!sourceMap) return `//# sourceURL=${url}`;
+  if (!sourceMap) return magicComment('sourceURL', url);
   // The wrapper takes a line of its own, which keeps the columns of a minified script's only line.
   const json = Buffer.from(JSON.stringify({ ...sourceMap, mappings: `;${sourceMap.mappings}` }));
   // Node keeps one map for each URL.
   const uniqueUrl = `${url}#${digest('md5', json).toString('hex')}`;
-  return `//# sourceURL=${uniqueUrl}\n//# sourceMappingURL=data:application/json;base64,${json.toString('base64')}`;
+  const mapUrl = `data:application/json;base64,${json.toString('base64')}`;
+  return magicComment('sourceURL', uniqueUrl) + magicComment('sourceMappingURL', mapUrl);
+}
+
+/** Written out in one piece, such a comment would be taken by tools for this file's own. */
+function magicComment(name: string, value: string): string {
+  return `//# ${name}=${value}\n`;
 }
 
 function onlyMethodOf(holder: object): object {

@@ -4,6 +4,7 @@ import { types } from 'node:util';
 import { authorOfUrl } from './function-finder.ts';
 import { isStandardGlobal } from './globals.ts';
 import type { Inspector } from './inspector.ts';
+import { ownerOfPrototype } from './object-kinds.ts';
 import type { Export, PackageFile } from './shipment.ts';
 
 const load = createRequire(import.meta.url);
@@ -36,7 +37,12 @@ export class ExportIndex {
   find(value: unknown): Export | undefined {
     if (this.#indexed.size === 0) this.#index('globalThis', standardGlobals, GLOBAL_DEPTH);
     if (!this.#exports.has(value) && !this.#isFresh) this.#indexLoadedModules();
-    return this.#exports.get(value);
+    return this.#exports.get(value) ?? this.#findAsPrototype(value);
+  }
+
+  #findAsPrototype(value: unknown): Export | undefined {
+    const owner = this.#exports.get(ownerOfPrototype(Object(value)));
+    return owner && { module: owner.module, path: [...owner.path, 'prototype'] };
   }
 
   packageFile(module: string): PackageFile | undefined {

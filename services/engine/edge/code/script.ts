@@ -17,7 +17,7 @@ export class Script {
   readonly #map: SourceMap | undefined;
 
   constructor(parsed: Debugger.ScriptParsedEventDataType, source: string) {
-    const url = isAbsolute(parsed.url) ? pathToFileURL(parsed.url).href : parsed.url;
+    const url = asUrl(parsed.url);
     const sourceMap = parsed.sourceMapURL ? readSourceMap(parsed.sourceMapURL, url) : undefined;
     this.origin = { url, sourceMap };
     this.#source = source;
@@ -52,6 +52,10 @@ export class Script {
   }
 }
 
+function asUrl(pathOrUrl: string): string {
+  return isAbsolute(pathOrUrl) ? pathToFileURL(pathOrUrl).href : pathOrUrl;
+}
+
 function formatPlace(url: string, line: number): string {
   return `${url.startsWith('file:') ? fileURLToPath(url) : url || '<anonymous>'}:${line + 1}`;
 }
@@ -69,7 +73,8 @@ function readSourceMap(mapUrl: string, scriptUrl: string): SourceMapData | undef
       names = [],
       mappings,
     }: SourceMapPayload = JSON.parse(`${json}`);
-    const resolve = (source: string): string => new URL(sourceRoot + source, isInline ? scriptUrl : url).href;
+    const resolve = (source: string): string =>
+      new URL(asUrl(sourceRoot + source), isInline ? scriptUrl : url).href;
     return { version, sources: sources.map(resolve), names, mappings };
   } catch {
     return undefined;
