@@ -100,7 +100,7 @@ class QueueKeys {
 
 function readQueue(keys: QueueKeys, parent?: Omit<QueueRules, 'children'>): QueueRules {
   const defaults = keys.config.read(capacitySettings);
-  const { capacity, maximum } = readPercentages(keys);
+  const capacity = readCapacity(keys);
   const guaranteedShare = ((parent?.guaranteedShare ?? 1) * capacity) / 100;
   const state = keys.get('state', oneOf('RUNNING', 'STOPPED'));
   if (state === 'RUNNING' && parent?.stopped)
@@ -113,7 +113,7 @@ function readQueue(keys: QueueKeys, parent?: Omit<QueueRules, 'children'>): Queu
     name: keys.name,
     path: keys.path,
     guaranteedShare,
-    maximumShare: ((parent?.maximumShare ?? 1) * maximum) / 100,
+    maximumShare: readMaximumShare(keys, parent?.maximumShare ?? 1, guaranteedShare),
     stopped: state === 'STOPPED' || parent?.stopped === true,
     maxApplications:
       maxApplications >= 0
@@ -126,31 +126,36 @@ function readQueue(keys: QueueKeys, parent?: Omit<QueueRules, 'children'>): Queu
   return { ...rules, children: readChildren(keys, capacity).map((child) => readQueue(child, rules)) };
 }
 
-/** Both are percentages of the parent's. */
-function readPercentages(keys: QueueKeys): Readonly<{ capacity: number; maximum: number }> {
-  const isRoot = keys.path === 'root';
-  const capacity = keys.get('capacity', capacityPercent) ?? (isRoot ? 100 : undefined);
-  if (capacity === undefined) throw keys.invalid('capacity', 'is missing');
-  if (isRoot && capacity !== 100) throw keys.invalid('capacity', `is ${capacity}: expected 100`);
+/** A percentage of the parent's guarantee. */
+function readCapacity(keys: QueueKeys): number {
+  const capacity = keys.get('capacity', capacityPercent);
+  if (keys.path !== 'root') return capacity ?? 0;
+  if (capacity !== undefined && capacity !== 100)
+    throw keys.invalid('capacity', `is ${capacity}: expected 100`);
+  return 100;
+}
+
+/** The key is a percentage of the parent's maximum. */
+function readMaximumShare(keys: QueueKeys, parentShare: number, guaranteedShare: number): number {
   const maximum = keys.get('maximum-capacity', orMinusOne(capacityPercent)) ?? -1;
-  if (maximum !== -1 && maximum < capacity) {
-    throw keys.invalid(
-      'maximum-capacity',
-      `is ${maximum}, which is less than the queue's capacity of ${capacity}`,
-    );
-  }
-  return { capacity, maximum: maximum === -1 ? 100 : maximum };
+  const share = maximum === -1 ? parentShare : (parentShare * maximum) / 100;
+  if (Math.fround(share) >= Math.fround(guaranteedShare)) return share;
+  const [most, least] = [share, guaranteedShare].map((each) => formatPercent(each * 100));
+  throw keys.invalid(
+    'maximum-capacity',
+    `allows ${most}% of the cluster, but the queue is guaranteed ${least}%`,
+  );
 }
 
 function readChildren(keys: QueueKeys, ownCapacity: number): QueueKeys[] {
   const children = (keys.get('queues', queueNames) ?? []).map((name) => keys.child(name));
   if (children.length === 0 && keys.path === 'root') throw keys.invalid('queues', 'names no queue');
-  const sum = children.reduce((total, child) => total + readPercentages(child).capacity, 0);
+  const sum = children.reduce((total, child) => total + readCapacity(child), 0);
   const expected = ownCapacity === 0 ? 0 : 100;
   if (children.length > 0 && Math.abs(sum - expected) > SUM_TOLERANCE_PERCENT) {
     throw keys.invalid(
       'queues',
-      `names queues whose capacities add up to ${Number(sum.toFixed(3))}: expected ${expected}`,
+      `names queues whose capacities add up to ${formatPercent(sum)}: expected ${expected}`,
     );
   }
   return children;
@@ -171,4 +176,8 @@ function capacityPercent(value: string): number {
 
 function orMinusOne(parse: Parser<number>): Parser<number> {
   return (value) => (Number(value) === -1 ? -1 : parse(value));
+}
+
+function formatPercent(amount: number): string {
+  return String(Number(amount.toFixed(3)));
 }

@@ -9,6 +9,11 @@ export class Usage implements Resource {
   vcores = 0;
   containers = 0;
 
+  /** A copy that will not change. */
+  get resource(): Resource {
+    return { memoryMb: this.memoryMb, vcores: this.vcores };
+  }
+
   add(size: Resource, count: 1 | -1): void {
     this.memoryMb += count * size.memoryMb;
     this.vcores += count * size.vcores;

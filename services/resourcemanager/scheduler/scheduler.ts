@@ -5,6 +5,7 @@ import { AskTable } from './ask-table.ts';
 import type { NodePool, PoolNode } from './node-pool.ts';
 import type { Limit, Policy } from './policy.ts';
 import { Claimant, Queue } from './queue.ts';
+import { plus } from './resources.ts';
 import { type Choice, limitOnLineage, Round } from './round.ts';
 
 export type Grant = Choice & Readonly<{ size: Resource; satisfied: readonly string[] }>;
@@ -69,6 +70,11 @@ export class Scheduler {
     claimant.queue.noteAsks(claimant);
   }
 
+  withdrawAsks(claimant: Claimant): void {
+    claimant.asks.clear();
+    claimant.queue.noteAsks(claimant);
+  }
+
   release({ claimant, node, size }: Grant): void {
     this.pool.giveBack(node, size);
     claimant.queue.countContainer(claimant, size, -1);
@@ -96,6 +102,15 @@ export class Scheduler {
       grants.push(this.#grant(choice));
     }
     return { grants, retryAtMs: round.retryAtMs };
+  }
+
+  /** How much more the claimant could have now, were it to ask. */
+  headroom(claimant: Claimant): Resource {
+    const free = plus(this.pool.total, this.root.used, -1);
+    return {
+      memoryMb: Math.min(free.memoryMb, this.policy.headroomMb(claimant)),
+      vcores: Math.max(free.vcores, 0),
+    };
   }
 
   /** The limit that holds the claimant back. Without one, an ask that is left waits for a suitable node. */

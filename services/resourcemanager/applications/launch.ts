@@ -1,0 +1,51 @@
+import type { Token } from '../../../shared/protocol/security.ts';
+import { present } from '../../../shared/protocol/yarn/exceptions.ts';
+import { decodeCredentials, encodeCredentials } from '../../../shared/yarn/credentials.ts';
+import type { LiveContainer } from '../containers.ts';
+import type { Context } from '../context.ts';
+
+/** Hands out the token that starts the container. It is good for as long as the container may stay unused. */
+export function acquire(
+  { host, settings, epoch, tokens, containers }: Context,
+  container: LiveContainer,
+): Token {
+  const { id, attempt, node, grant } = container;
+  containers.noteAcquired(container);
+  return tokens.issueContainerToken({
+    containerId: id,
+    nmHostAddress: node.id,
+    appSubmitter: attempt.application.submission.user,
+    resource: grant.size,
+    expiryTimeMs: host.clock.wallMs() + settings.unusedContainerExpiryMs,
+    rmIdentifier: epoch,
+    priority: { priority: grant.ask.priority },
+    creationTimeMs: container.createdWallMs,
+    containerType: id === attempt.masterContainerId ? 'APPLICATION_MASTER' : 'TASK',
+    allocationRequestId: grant.ask.requestId,
+  });
+}
+
+/** Has the container's node start the ApplicationMaster, with its AMRM token among the submitted credentials. */
+export function launchMaster(context: Context, container: LiveContainer): void {
+  const { attempt, node } = container;
+  const { key, submission, submittedWallMs } = attempt.application;
+  const spec = present(submission.spec.amContainerSpec, "the ApplicationMaster's launch context");
+
+  const credentials = decodeCredentials(spec.tokens);
+  const token = context.tokens.issueAmRmToken(attempt.id);
+  // A client that is itself an ApplicationMaster passes its own token on, and the new one might pick that.
+  for (const [alias, { kind }] of credentials.tokens)
+    if (kind === token.kind) credentials.tokens.delete(alias);
+  credentials.tokens.set(token.service, token);
+
+  const added = [
+    { key: 'APPLICATION_WEB_PROXY_BASE', value: `/proxy/${key}` },
+    { key: 'APP_SUBMIT_TIME_ENV', value: String(submittedWallMs) },
+  ];
+  const environment = [
+    ...spec.environment.filter((given) => !added.some((own) => own.key === given.key)),
+    ...added,
+  ];
+  const launchContext = { ...spec, environment, tokens: encodeCredentials(credentials) };
+  node.send({ launchMaster: { launchContext, containerToken: acquire(context, container) } });
+}

@@ -1,0 +1,35 @@
+import { formatAddress } from '../../shared/host/address.ts';
+import type { NodeCommand, NodeRegistration } from '../../shared/protocol/yarn/node-tracker.ts';
+import type { NodeId } from '../../shared/protocol/yarn/records.ts';
+import type { Attempt } from './applications/attempt.ts';
+import type { LiveContainer } from './containers.ts';
+import { PoolNode } from './scheduler/node-pool.ts';
+
+export type Order = Omit<NodeCommand, 'sequence'>;
+
+/** A NodeManager, from its registration until it is lost. */
+export class ClusterNode extends PoolNode {
+  readonly nodeId: NodeId;
+  readonly httpAddress: string;
+  readonly containers = new Set<LiveContainer>();
+  /** The unfinished attempts that have had a container here. */
+  readonly attempts = new Set<Attempt>();
+  /** Why it was given up, once it has been. */
+  lostBecause: string | undefined;
+  lastHeardWallMs = 0;
+
+  constructor(
+    /** The daemon's name, which outlives its port. */
+    readonly name: string,
+    { nodeId, rack, capability, httpPort = 0 }: NodeRegistration,
+    private readonly deliver: (order: Order) => void,
+  ) {
+    super(formatAddress(nodeId), nodeId.host, rack, capability);
+    this.nodeId = nodeId;
+    this.httpAddress = formatAddress({ host: nodeId.host, port: httpPort });
+  }
+
+  send(order: Order): void {
+    if (this.lostBecause === undefined) this.deliver(order);
+  }
+}

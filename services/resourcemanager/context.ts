@@ -1,0 +1,16 @@
+import type { Host } from '../../shared/host/host.ts';
+import type { YarnTokens } from '../../shared/yarn/tokens.ts';
+import type { Containers } from './containers.ts';
+import type { Scheduler } from './scheduler/scheduler.ts';
+import type { ResourceManagerSettings } from './settings.ts';
+
+/** What applications and nodes have in common. */
+export type Context = Readonly<{
+  host: Host;
+  settings: ResourceManagerSettings;
+  /** When this ResourceManager started. It is in every application id, container token and command. */
+  epoch: number;
+  tokens: YarnTokens;
+  scheduler: Scheduler;
+  containers: Containers;
+}>;

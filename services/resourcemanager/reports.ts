@@ -1,0 +1,148 @@
+// The ResourceManager's state, in the words of Hadoop's client protocol.
+import type { Encodable } from '../../shared/protocol/schema.ts';
+import type {
+  ApplicationReport,
+  ApplicationState,
+  AttemptReport,
+  ContainerReport,
+  EncodableQueueInfo,
+  NodeReport,
+} from '../../shared/protocol/yarn/reports.ts';
+import type { Application } from './applications/application.ts';
+import type { Attempt } from './applications/attempt.ts';
+import type { ClusterNode } from './cluster-node.ts';
+import type { LiveContainer } from './containers.ts';
+import type { Context } from './context.ts';
+import type { Limit } from './scheduler/policy.ts';
+import type { Queue } from './scheduler/queue.ts';
+import { NO_RESOURCES, Usage } from './scheduler/resources.ts';
+import type { Scheduler } from './scheduler/scheduler.ts';
+
+const LIMIT_NAMES: Readonly<Record<Limit['kind'], string>> = {
+  'queue-maximum': 'the maximum capacity',
+  'user-limit': 'the limit for one user',
+  'queue-masters': 'the limit for ApplicationMasters',
+  'user-masters': "the limit for one user's ApplicationMasters",
+};
+
+export function publicState({ state }: Application): ApplicationState {
+  return state === 'FINISHING' ? 'FINISHED' : state;
+}
+
+export function queuePath({ queue, submission }: Application): string {
+  return queue?.path ?? submission.spec.queue;
+}
+
+/** For an application that has yet to start, what it waits for. */
+export function diagnosticsOf({ attempt, diagnostics }: Application, scheduler: Scheduler): string {
+  if (attempt?.state !== 'SCHEDULED') return diagnostics;
+  const limit = scheduler.limitOn(attempt.claimant);
+  if (limit === undefined)
+    return `Waiting for a node with ${attempt.claimant.masterMb} MB free for the ApplicationMaster.`;
+  return `Waiting at ${LIMIT_NAMES[limit.kind]} of queue ${limit.queue.path}, which is ${limit.limitMb} MB.`;
+}
+
+export function applicationReport(
+  { scheduler, tokens }: Context,
+  application: Application,
+  viewer: string,
+): Encodable<typeof ApplicationReport> {
+  const { attempt, submission } = application;
+  const { id, user, spec } = submission;
+  const used = attempt?.claimant.used ?? new Usage();
+  const trackingUrl = attempt?.master.trackingUrl || 'N/A';
+  const awaitsViewer = spec.unmanagedAm && attempt?.state === 'LAUNCHED' && viewer === user;
+  return {
+    applicationId: id,
+    currentAttemptId: attempt?.id,
+    user,
+    queue: queuePath(application),
+    name: spec.applicationName,
+    applicationType: spec.applicationType,
+    applicationTags: spec.applicationTags,
+    unmanaged: spec.unmanagedAm,
+    priority: { priority: 0 },
+    state: publicState(application),
+    finalStatus: application.finalStatus,
+    diagnostics: diagnosticsOf(application, scheduler),
+    progress: application.isOver ? 1 : attempt?.progress,
+    host: attempt?.master.host ?? 'N/A',
+    rpcPort: attempt?.master.rpcPort ?? -1,
+    trackingUrl,
+    originalTrackingUrl: trackingUrl,
+    submitTimeMs: application.submittedWallMs,
+    startTimeMs: application.submittedWallMs,
+    launchTimeMs: application.attempts[0]?.launchedWallMs,
+    finishTimeMs: application.finishedWallMs,
+    resourceUsage: {
+      numUsedContainers: used.containers,
+      usedResources: used,
+      reservedResources: NO_RESOURCES,
+      neededResources: used,
+    },
+    amRmToken: awaitsViewer ? tokens.issueAmRmToken(attempt.id) : undefined,
+  };
+}
+
+export function attemptReport(attempt: Attempt): Encodable<typeof AttemptReport> {
+  return {
+    ...attempt.master,
+    attemptId: attempt.id,
+    state: `APP_ATTEMPT_${attempt.state}`,
+    originalTrackingUrl: attempt.master.trackingUrl,
+    diagnostics: attempt.diagnostics,
+    amContainerId: attempt.masterContainerId,
+    startTimeMs: attempt.startedWallMs,
+    finishTimeMs: attempt.finishedWallMs,
+  };
+}
+
+export function containerReport({
+  id,
+  node,
+  grant,
+  createdWallMs,
+}: LiveContainer): Encodable<typeof ContainerReport> {
+  return {
+    containerId: id,
+    nodeId: node.nodeId,
+    nodeHttpAddress: node.httpAddress,
+    resource: grant.size,
+    priority: { priority: grant.ask.priority },
+    creationTimeMs: createdWallMs,
+    state: 'C_RUNNING',
+  };
+}
+
+export function nodeReport(node: ClusterNode): NodeReport {
+  return {
+    nodeId: node.nodeId,
+    httpAddress: node.httpAddress,
+    rack: node.rack,
+    state: node.lostBecause === undefined ? 'NS_RUNNING' : 'NS_LOST',
+    capability: node.capability,
+    used: node.used.resource,
+    numContainers: node.used.containers,
+    healthReport: node.lostBecause === undefined ? '' : `Lost, because ${node.lostBecause}`,
+    lastHealthReportTimeMs: node.lastHeardWallMs,
+  };
+}
+
+/** With `depth` levels of the queues below it. */
+export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): EncodableQueueInfo {
+  const own = scheduler.policy.standing(queue);
+  const parent = scheduler.policy.standing(queue.parent ?? queue);
+  return {
+    name: queue.name,
+    path: queue.path,
+    state: own.stopped ? 'Q_STOPPED' : 'Q_RUNNING',
+    capacity: ratio(own.guaranteedShare, parent.guaranteedShare),
+    maximumCapacity: ratio(own.maximumShare, parent.maximumShare),
+    currentCapacity: ratio(queue.used.memoryMb, own.guaranteedShare * scheduler.pool.total.memoryMb),
+    children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
+  };
+}
+
+function ratio(part: number, whole: number): number {
+  return whole === 0 ? 0 : part / whole;
+}

@@ -1,0 +1,99 @@
+import type { FinalApplicationStatus, Resource } from '../../shared/protocol/yarn/records.ts';
+import type { ApplicationState } from '../../shared/protocol/yarn/reports.ts';
+import type { Application } from './applications/application.ts';
+import type { ClusterNode } from './cluster-node.ts';
+import { diagnosticsOf, publicState, queuePath } from './reports.ts';
+import type { ResourceManager } from './resource-manager.ts';
+import type { Queue } from './scheduler/queue.ts';
+import type { Scheduler } from './scheduler/scheduler.ts';
+
+type NodeSummary = Readonly<{
+  name: string;
+  id: string;
+  rack: string;
+  state: 'RUNNING' | 'LOST';
+  total: Resource;
+  used: Resource;
+  containers: number;
+}>;
+
+/** Shares are fractions of the whole cluster. */
+type QueueSummary = Readonly<{
+  path: string;
+  guaranteedShare: number;
+  maximumShare: number;
+  used: Resource;
+  applications: number;
+}>;
+
+/** `node` is the NodeManager's name, such as `nm2`. */
+type ContainerSummary = Readonly<{ id: string; node: string; isMaster: boolean; started: boolean }>;
+
+type ApplicationSummary = Readonly<{
+  id: string;
+  name: string;
+  user: string;
+  queue: string;
+  state: ApplicationState;
+  finalStatus: FinalApplicationStatus;
+  progress: number;
+  diagnostics: string;
+  containers: ContainerSummary[];
+}>;
+
+/** Plain JSON. */
+export type ResourceManagerSummary = Readonly<{
+  nodes: NodeSummary[];
+  resources: Readonly<{ total: Resource; used: Resource }>;
+  queues: QueueSummary[];
+  applications: ApplicationSummary[];
+}>;
+
+export function summarize({
+  context: { scheduler },
+  nodes,
+  applications,
+}: ResourceManager): ResourceManagerSummary {
+  return {
+    nodes: nodes.all().map(summarizeNode),
+    resources: { total: scheduler.pool.total, used: scheduler.root.used.resource },
+    queues: scheduler.root.subtree().map((queue) => summarizeQueue(queue, scheduler)),
+    applications: applications.all().map((application) => summarizeApplication(application, scheduler)),
+  };
+}
+
+function summarizeNode({ name, id, rack, lostBecause, capability, used }: ClusterNode): NodeSummary {
+  const state = lostBecause === undefined ? 'RUNNING' : 'LOST';
+  return { name, id, rack, state, total: capability, used: used.resource, containers: used.containers };
+}
+
+function summarizeQueue(queue: Queue, { policy }: Scheduler): QueueSummary {
+  const { guaranteedShare, maximumShare } = policy.standing(queue);
+  return {
+    path: queue.path,
+    guaranteedShare,
+    maximumShare,
+    used: queue.used.resource,
+    applications: queue.applications,
+  };
+}
+
+function summarizeApplication(application: Application, scheduler: Scheduler): ApplicationSummary {
+  const { key, submission, finalStatus, attempt } = application;
+  return {
+    id: key,
+    name: submission.spec.applicationName,
+    user: submission.user,
+    queue: queuePath(application),
+    state: publicState(application),
+    finalStatus,
+    progress: attempt?.progress ?? 0,
+    diagnostics: diagnosticsOf(application, scheduler),
+    containers: [...(attempt?.containers ?? [])].map((container) => ({
+      id: container.key,
+      node: container.node.name,
+      isMaster: container.id === attempt?.masterContainerId,
+      started: container.state === 'running',
+    })),
+  };
+}
