@@ -8,6 +8,7 @@ import type { Host, KeyRange, KeyValueStore, StoreChange } from '../host/host.ts
 import { IOException } from '../protocol/exceptions.ts';
 import { type Deferred, deferred } from '../util/deferred.ts';
 import { asError } from '../util/errors.ts';
+import { mayReject } from '../util/promises.ts';
 import type { Journal, StateMachine } from './journal.ts';
 
 const LAYOUT_VERSION = 1;
@@ -115,7 +116,7 @@ class LocalJournal<Edit> implements Journal<Edit> {
   #startGroup(): Group {
     const durable = deferred();
     // Nobody need be waiting when a write fails: `failed` tells of it.
-    durable.promise.catch(() => {});
+    mayReject(durable.promise);
     if (!this.#writing) this.#flushSoon();
     return { edits: [], durable };
   }

@@ -1,0 +1,90 @@
+import { BlockTokens } from '../../../shared/hdfs/block-token.ts';
+import type { Host } from '../../../shared/host/host.ts';
+import type { DataNode } from '../datanodes/datanode.ts';
+import { Sessions } from '../datanodes/sessions.ts';
+import { Topology } from '../datanodes/topology.ts';
+import type { NameNodeSettings } from '../settings.ts';
+import type { Block } from '../state/block.ts';
+import type { State } from '../state/state.ts';
+import type { Copier } from './copier.ts';
+import { Locator } from './locator.ts';
+import { Pipelines } from './pipelines.ts';
+import { Placement } from './placement.ts';
+import { Repair } from './repair.ts';
+import { Replicas } from './replicas.ts';
+import { SafeMode } from './safe-mode.ts';
+
+/** How long DataNodes have to find a restarted NameNode, before their replicas are made anew elsewhere. */
+const REJOIN_GRACE_MS = 3000;
+
+/** All that is learnt from DataNodes, and so starts empty. */
+export type BlockManager = Readonly<{
+  topology: Topology;
+  sessions: Sessions;
+  placement: Placement;
+  replicas: Replicas;
+  pipelines: Pipelines;
+  locator: Locator;
+  repair: Repair;
+  copier: Copier;
+  safeMode: SafeMode;
+}>;
+
+/** Builds the parts, and routes each event to those that it concerns. */
+export function startBlockManager(
+  host: Host,
+  settings: NameNodeSettings,
+  state: State,
+  secret: Buffer,
+): BlockManager {
+  const { clock, random } = host;
+  const { blocks, identity } = state;
+  const topology = new Topology();
+  const sessions = new Sessions(host, settings, topology, statusChanged);
+  const placement = new Placement(topology, random);
+  const replicas = new Replicas(clock, blocks, replicasChanged);
+  const pipelines = new Pipelines(clock, replicas);
+  const tokens = new BlockTokens(secret, clock);
+  const locator = new Locator({ random, tokens, identity, topology, replicas, pipelines });
+  const repair = new Repair({ clock, settings, blocks, topology, placement, replicas, locator });
+  const { copier } = repair;
+  const safeMode = new SafeMode(host, settings, blocks);
+
+  function statusChanged(node: DataNode): void {
+    if (node.mailbox === undefined) copier.sessionEnded(node);
+    if (node.status === 'reporting' || node.status === 'dead') replicas.doubt(node);
+    if (node.status === 'ready' || node.status === 'dead') replicas.forgetUnconfirmed(node);
+    if (node.status === 'ready') repair.nodeAdmitted(node);
+  }
+
+  function replicasChanged(block: Block, goodBefore: number): void {
+    if (block.state === 'committed' && block.replicas.length >= settings.minReplication) {
+      block.state = 'complete';
+      const stragglers = pipelines
+        .end(block)
+        .filter((member) => member.node.mailbox && !block.replicas.includes(member));
+      copier.awaitStragglers(
+        block,
+        stragglers.map(({ node }) => node),
+      );
+    }
+    safeMode.replicasChanged(block, goodBefore);
+    repair.review(block);
+  }
+
+  function blockRemoved(block: Block): void {
+    const writers = pipelines.end(block).map(({ node }) => node);
+    for (const node of new Set([...writers, ...replicas.holders(block)])) {
+      replicas.discard(block, node, identity.current.lastGenerationStamp);
+    }
+    copier.blockRemoved(block);
+    repair.review(block);
+  }
+
+  blocks.watcher = { blockChanged: (block) => replicas.judgeAgain(block), blockRemoved };
+  if (blocks.size === 0) repair.start();
+  else void safeMode.left.then(() => clock.after(REJOIN_GRACE_MS, () => repair.start()));
+  safeMode.leaveIfSafe();
+
+  return { topology, sessions, placement, replicas, pipelines, locator, repair, copier, safeMode };
+}

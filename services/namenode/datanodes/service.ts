@@ -1,0 +1,80 @@
+import { DatanodeProtocol, type StorageReplicas } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
+import {
+  InconsistentFSStateException,
+  UnregisteredNodeException,
+} from '../../../shared/protocol/hdfs/exceptions.ts';
+import { type Service, service } from '../../../shared/rpc/service.ts';
+import type { NameNode } from '../namenode.ts';
+import type { Session } from './sessions.ts';
+
+export function dataNodeService(nameNode: NameNode): Service {
+  const { settings, state, sessions, replicas, repair, copier, safeMode, epoch } = nameNode;
+
+  return service(DatanodeProtocol, {
+    register({ id, rack, storages, clusterId: theirs }, { caller }) {
+      const { clusterId, poolId } = state.identity.current;
+      // All of its blocks would look like the remains of deleted files.
+      if (theirs !== undefined && theirs !== clusterId) {
+        throw InconsistentFSStateException(
+          `Incompatible clusterIDs: ${caller.user} holds blocks of ${theirs}, and this NameNode serves ${clusterId}`,
+        );
+      }
+      sessions.open(caller, id, rack).updateStorages(storages);
+      return { clusterId, poolId, epoch, heartbeatIntervalMs: settings.heartbeatIntervalMs };
+    },
+
+    async heartbeat({ storages }, { caller }) {
+      const { node, mailbox } = sessions.resume(caller);
+      const wasFull = !node.storageFor(settings.blockSizeBytes);
+      node.updateStorages(storages);
+      if (wasFull && node.storageFor(settings.blockSizeBytes)) repair.retryShortBlocks();
+
+      await (safeMode.isOn
+        ? safeMode.wait(settings.heartbeatIntervalMs)
+        : mailbox.wait(settings.heartbeatIntervalMs));
+      return safeMode.isOn || node.mailbox !== mailbox ? { epoch } : { epoch, ...mailbox.take() };
+    },
+
+    reportReplicas(report, { caller }) {
+      const session = sessions.resume(caller);
+      const { node, mailbox } = session;
+      for (const listed of report.storages) takeReplicas(nameNode, session, listed);
+      for (const blockId of report.deletedBlockIds) {
+        mailbox.deletionEnded(blockId);
+        replicas.forget(blockId, node);
+      }
+      for (const blockId of report.corruptBlockIds) replicas.markCorrupt(blockId, node);
+      for (const blockId of report.failedCopyBlockIds) copier.failed(blockId, node);
+      if (report.endsFullReport) sessions.fullyReported(node);
+      safeMode.leaveIfSafe();
+      return {};
+    },
+  });
+}
+
+function takeReplicas(
+  { state, replicas, copier, safeMode }: NameNode,
+  { node, mailbox }: Session,
+  { storageId, replicas: reports }: StorageReplicas,
+): void {
+  const storage = node.storages.get(storageId);
+  if (!storage) throw UnregisteredNodeException(`${node.name} has not registered its storage ${storageId}`);
+  for (const report of reports) {
+    const { blockId, generationStamp } = report;
+    // The report crossed our command on the wire.
+    if (mailbox.isDeleting(blockId, generationStamp)) continue;
+    mailbox.deletionEnded(blockId);
+    const block = state.blocks.get(blockId);
+    if (block) {
+      replicas.record(block, storage, report);
+      if (report.state === 'FINALIZED') copier.arrived(block, node);
+    } else if (blockId <= state.identity.current.lastBlockId) {
+      mailbox.delete(blockId, generationStamp);
+    } else {
+      // To go on would give this id to another block, and then delete the replica as a stale one.
+      safeMode.hold(
+        `${node.name} has block ${blockId}, which this NameNode never allocated. Its folder may be an old copy.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { invariant } from '../../../shared/util/errors.ts';
+import { Block } from '../state/block.ts';
+import type { State } from '../state/state.ts';
+import type { Appliers } from './applier.ts';
+
+export type WritingEdits = {
+  addBlock: { fileId: number; blockId: number; generationStamp: number };
+  abandonLastBlock: { fileId: number };
+  issueGenerationStamp: { generationStamp: number };
+  updateLastBlock: { fileId: number; generationStamp: number; numBytes: number };
+  commitLastBlock: { fileId: number; numBytes: number };
+  closeFile: { fileId: number; atMs: number };
+};
+
+export const writingAppliers: Appliers<WritingEdits> = {
+  addBlock({ namespace, blocks, identity }, { fileId, blockId, generationStamp }) {
+    const file = namespace.modifyFile(fileId);
+    const block = new Block({ id: blockId, generationStamp, numBytes: 0 }, file, 'underConstruction');
+    file.blocks = file.blocks.concat([block]);
+    blocks.add(block);
+    identity.update({ lastBlockId: blockId, lastGenerationStamp: generationStamp });
+  },
+
+  abandonLastBlock(state, { fileId }) {
+    const block = modifyLastBlock(state, fileId);
+    block.file.blocks = block.file.blocks.slice(0, -1);
+    state.blocks.remove(block);
+  },
+
+  issueGenerationStamp({ identity }, { generationStamp }) {
+    identity.update({ lastGenerationStamp: generationStamp });
+  },
+
+  updateLastBlock(state, { fileId, generationStamp, numBytes }) {
+    const block = modifyLastBlock(state, fileId);
+    block.generationStamp = generationStamp;
+    block.numBytes = numBytes;
+    state.blocks.changed(block);
+  },
+
+  commitLastBlock(state, { fileId, numBytes }) {
+    const block = modifyLastBlock(state, fileId);
+    block.numBytes = numBytes;
+    block.state = 'committed';
+    state.blocks.changed(block);
+  },
+
+  closeFile({ namespace, leases }, { fileId, atMs }) {
+    const file = namespace.modifyFile(fileId);
+    file.modifiedMs = atMs;
+    leases.release(file);
+    // Live, reports have done this already. A replay has none.
+    for (const block of file.blocks) block.state = 'complete';
+  },
+};
+
+function modifyLastBlock({ namespace }: State, fileId: number): Block {
+  const { lastBlock } = namespace.modifyFile(fileId);
+  invariant(lastBlock, `file ${fileId} has a block`);
+  return lastBlock;
+}

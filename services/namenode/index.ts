@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import { masterAddresses } from '../../shared/config/addresses.ts';
+import type { DaemonSetup } from '../../shared/config/daemon.ts';
+import type { Address, Host } from '../../shared/host/host.ts';
+import type { Journal } from '../../shared/journal/journal.ts';
+import { openLocalJournal } from '../../shared/journal/local-journal.ts';
+import { Outbox } from '../../shared/journal/outbox.ts';
+import { supervise } from '../../shared/journal/supervisor.ts';
+import { serveRpc } from '../../shared/rpc/server.ts';
+import { daemonVerifier } from '../../shared/rpc/tokens.ts';
+import { dataNodeService } from './datanodes/service.ts';
+import { type Edit, stateMachine } from './edits/index.ts';
+import { createNameNode, type NameNode } from './namenode.ts';
+import { clientService } from './operations/index.ts';
+import { readSettings } from './settings.ts';
+import { emptyState } from './state/state.ts';
+import { type NameNodeSummary, summarize } from './summary.ts';
+
+type Addresses = Readonly<{ address: Address; serviceAddress: Address }>;
+
+export type RunningNameNode = Addresses &
+  Readonly<{
+    /** Resolves when it is out of safe mode. */
+    writable: Promise<void>;
+    summary(): NameNodeSummary;
+  }>;
+
+type Serving = Addresses & Readonly<{ nameNode: NameNode; journal: Journal<Edit> }>;
+
+export async function startNameNode(host: Host, setup: DaemonSetup): Promise<RunningNameNode> {
+  const configured = {
+    address: setup.config.get(masterAddresses.nameNode),
+    serviceAddress: setup.config.get(masterAddresses.nameNodeForDataNodes),
+  };
+  const current = await supervise<Serving>(host, (ownHost, predecessor) =>
+    serve(ownHost, setup, predecessor ?? configured),
+  );
+  return {
+    address: current().address,
+    serviceAddress: current().serviceAddress,
+    get writable() {
+      return current().nameNode.safeMode.left;
+    },
+    summary: () => summarize(current().nameNode),
+  };
+}
+
+async function serve(
+  host: Host,
+  setup: DaemonSetup,
+  { address, serviceAddress }: Addresses,
+): Promise<Serving> {
+  const settings = readSettings(setup.config);
+  const state = emptyState(host.clock);
+  const journal = await openLocalJournal(host, stateMachine(state), {
+    path: posix.join(setup.dataDir, 'journal'),
+  });
+  const nameNode = createNameNode(host, setup, settings, state, journal);
+  const outbox = new Outbox(journal);
+
+  const forClients = await serveRpc(host, {
+    port: address.port,
+    services: [outbox.guard(clientService(nameNode))],
+    auth: { simple: true },
+  });
+  const forDataNodes = await serveRpc(host, {
+    port: serviceAddress.port,
+    services: [outbox.guard(dataNodeService(nameNode))],
+    auth: { tokens: daemonVerifier(setup.secret) },
+  });
+  return { nameNode, journal, address: forClients.address, serviceAddress: forDataNodes.address };
+}

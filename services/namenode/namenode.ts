@@ -1,0 +1,60 @@
+import type { DaemonSetup } from '../../shared/config/daemon.ts';
+import type { Host } from '../../shared/host/host.ts';
+import type { Journal } from '../../shared/journal/journal.ts';
+import { type BlockManager, startBlockManager } from './blocks/block-manager.ts';
+import type { Edit } from './edits/index.ts';
+import { Purger } from './purger.ts';
+import type { NameNodeSettings } from './settings.ts';
+import type { State } from './state/state.ts';
+
+/** The synchronous core, which the services for clients and for DataNodes work on. */
+export type NameNode = BlockManager &
+  Readonly<{
+    settings: NameNodeSettings;
+    state: State;
+    epoch: number;
+    commit(edit: Edit): void;
+    /** How many times `commit` has been called. */
+    editCount(): number;
+    nowMs(): number;
+  }>;
+
+/** `journal` has brought `state` up to date. */
+export function createNameNode(
+  host: Host,
+  setup: DaemonSetup,
+  settings: NameNodeSettings,
+  state: State,
+  journal: Journal<Edit>,
+): NameNode {
+  if (state.identity.current.clusterId === '') journal.commit(formatEdit(host, setup, settings));
+  const blockManager = startBlockManager(host, settings, state, setup.secret);
+  const purger = new Purger(state.namespace, journal, host.log);
+  void blockManager.safeMode.left.then(() => purger.wake());
+
+  let editCount = 0;
+  return {
+    ...blockManager,
+    settings,
+    state,
+    epoch: journal.epoch,
+    commit(edit) {
+      journal.commit(edit);
+      editCount++;
+      purger.wake();
+    },
+    editCount: () => editCount,
+    nowMs: () => host.clock.wallMs(),
+  };
+}
+
+function formatEdit(host: Host, { superuser }: DaemonSetup, { superuserGroup }: NameNodeSettings): Edit {
+  const unique = host.random.bytes(12).toString('hex');
+  return {
+    kind: 'format',
+    clusterId: `CID-${unique}`,
+    poolId: `BP-${unique}`,
+    access: { owner: superuser, group: superuserGroup, mode: 0o755 },
+    atMs: host.clock.wallMs(),
+  };
+}

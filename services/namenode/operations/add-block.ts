@@ -1,0 +1,88 @@
+import { IOException } from '../../../shared/protocol/exceptions.ts';
+import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import { NotReplicatedYetException } from '../../../shared/protocol/hdfs/exceptions.ts';
+import type { ExtendedBlock } from '../../../shared/protocol/hdfs/types.ts';
+import type { Answer, Request } from '../../../shared/protocol/protocol.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import type { Storage } from '../datanodes/datanode.ts';
+import type { File } from '../state/inode.ts';
+import { allBut, commitLastBlock, isSameBlock, leasedFile, nameOf } from './open-files.ts';
+import type { Context } from './operation.ts';
+
+type AddBlockRequest = Request<ClientProtocol, 'addBlock'>;
+
+export function addBlock(context: Context, request: AddBlockRequest): Answer<ClientProtocol, 'addBlock'> {
+  const { src, previous } = request;
+  const { pipelines, locator, call } = context;
+  context.safeMode.refuse(`Cannot add block to ${src}`);
+  const file = leasedFile(context, request);
+  const isRepeat = isRepeatedCall(file, previous);
+  if (!isRepeat) checkMayGrow(context, file);
+  // A restart forgets the pipeline that the lost reply named.
+  const known = isRepeat && file.lastBlock ? pipelines.members(file.lastBlock) : [];
+  const pipeline = known.length > 0 ? known : choosePipeline(context, file, request);
+
+  if (!isRepeat) {
+    commitLastBlock(context, file, previous);
+    const { lastBlockId, lastGenerationStamp } = context.state.identity.current;
+    context.commit({
+      kind: 'addBlock',
+      fileId: file.id,
+      blockId: lastBlockId + 1,
+      generationStamp: lastGenerationStamp + 1,
+    });
+  }
+  invariant(file.lastBlock, 'a file has a block once one has been added');
+  pipelines.set(file.lastBlock, pipeline);
+  return { block: locator.forWriting(file.lastBlock, pipeline, call.caller.user, file.lengthBytes) };
+}
+
+/** A writer that lost our reply names the last block but one, and the last is still empty. */
+function isRepeatedCall(file: File, previous: ExtendedBlock | undefined): boolean {
+  const { blocks, lastBlock } = file;
+  if (isSameBlock(lastBlock, previous)) return false;
+  if (
+    isSameBlock(blocks.at(-2), previous) &&
+    lastBlock?.state === 'underConstruction' &&
+    lastBlock.numBytes === 0
+  ) {
+    return true;
+  }
+  throw IOException(
+    `Cannot allocate block in ${file.path}: passed 'previous' block ${nameOf(previous)} does not match ` +
+      `actual last block in file ${lastBlock ?? 'null'}`,
+  );
+}
+
+function checkMayGrow({ settings }: Context, file: File): void {
+  if (file.blocks.at(-2)?.state === 'committed')
+    throw NotReplicatedYetException(`Not replicated yet: ${file.path}`);
+  if (file.blocks.length >= settings.maxBlocksPerFile) {
+    throw IOException(
+      'File has reached the limit on maximum number of blocks (dfs.namenode.fs-limits.max-blocks-per-file): ' +
+        `${file.blocks.length} >= ${settings.maxBlocksPerFile}`,
+    );
+  }
+}
+
+function choosePipeline(context: Context, file: File, { excludeNodes, flags }: AddBlockRequest): Storage[] {
+  const { placement, topology, settings, call } = context;
+  const { ip } = call.caller;
+  const isAllowed = allBut(excludeNodes);
+  const choose = (avoidedIp?: string): Storage[] =>
+    placement.choose({
+      count: file.replication,
+      sizeBytes: file.blockSizeBytes,
+      writerIp: flags.includes('IGNORE_CLIENT_LOCALITY') ? undefined : ip,
+      accepts: (node) => isAllowed(node) && node.id.ipAddr !== avoidedIp,
+    });
+
+  const remote = flags.includes('NO_LOCAL_WRITE') ? choose(ip) : [];
+  const pipeline = remote.length === file.replication ? remote : choose();
+  if (pipeline.length >= settings.minReplication) return pipeline;
+  throw IOException(
+    `File ${file.path} could only be written to ${pipeline.length} of the ${settings.minReplication} minReplication ` +
+      `nodes. There are ${topology.ready.length} datanode(s) running and ${excludeNodes.length} node(s) are ` +
+      'excluded in this operation.',
+  );
+}

@@ -1,0 +1,48 @@
+import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
+import { type ClientProtocol, CreateFlag } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import {
+  AlreadyBeingCreatedException,
+  FileAlreadyExistsException,
+} from '../../../shared/protocol/hdfs/exceptions.ts';
+import type { Request } from '../../../shared/protocol/protocol.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import { Directory, type File, type Inode, type Writer } from '../state/inode.ts';
+import { checkBlockSize, checkNewEntries, checkReplication } from './limits.ts';
+import { lookUpTarget } from './lookup.ts';
+import { checkParentExists, prepareInode } from './new-inodes.ts';
+import type { Context } from './operation.ts';
+
+export function createFile(context: Context, request: Request<ClientProtocol, 'create'>): Inode {
+  const { src, masked, clientName, createFlag, createParent, replication, blockSize } = request;
+  const writer = { clientName, clientIp: context.call.caller.ip };
+  context.safeMode.refuse(`Cannot create file${src}`);
+  const path = lookUpTarget(context, src);
+  const existing = path.inode;
+  if (existing instanceof Directory)
+    throw FileAlreadyExistsException(`${path} already exists as a directory`);
+  if (!existing && !createParent) checkParentExists(path);
+  if (!existing && !(createFlag & CreateFlag.create))
+    throw FileNotFoundException(`Can't overwrite non-existent ${src}`);
+  checkReplication(context, src, replication);
+  checkBlockSize(context, blockSize);
+  if (existing && !(createFlag & CreateFlag.overwrite)) throw whyTaken(existing, writer);
+  checkNewEntries(context, path);
+
+  if (existing) context.commit({ kind: 'remove', id: existing.id, atMs: context.nowMs() });
+  const fields = prepareInode(context, path, masked.perm, path.deepest.access.mode);
+  context.commit({ kind: 'addFile', ...fields, replication, blockSizeBytes: blockSize, writer });
+  const file = context.state.namespace.inodes.get(fields.id);
+  invariant(file, 'a file exists once it has been added');
+  return file;
+}
+
+function whyTaken({ path, writer: holder }: File, { clientName, clientIp }: Writer): Error {
+  if (!holder) return FileAlreadyExistsException(`${path} for client ${clientIp} already exists`);
+  const reason =
+    holder.clientName === clientName
+      ? `${clientName} is already the current lease holder.`
+      : `this file lease is currently owned by ${holder.clientName} on ${holder.clientIp}`;
+  return AlreadyBeingCreatedException(
+    `Failed to CREATE_FILE ${path} for ${clientName} on ${clientIp} because ${reason}`,
+  );
+}

@@ -1,0 +1,27 @@
+import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import type { Call, Service } from '../../../shared/rpc/service.ts';
+import type { NameNode } from '../namenode.ts';
+import { attributeOperations } from './attributes.ts';
+import type { Operations } from './operation.ts';
+import { pipelineOperations } from './pipeline.ts';
+import { readingOperations } from './reading.ts';
+import { serverOperations } from './server.ts';
+import { treeOperations } from './tree.ts';
+import { writingOperations } from './writing.ts';
+
+const operations: Operations<ClientProtocol['methods']> = {
+  ...attributeOperations,
+  ...pipelineOperations,
+  ...readingOperations,
+  ...serverOperations,
+  ...treeOperations,
+  ...writingOperations,
+};
+
+export function clientService(nameNode: NameNode): Service {
+  const handlers = Object.entries(operations).map(([name, operation]) => [
+    name,
+    (request: never, call: Call) => operation({ ...nameNode, call }, request),
+  ]);
+  return { protocol: ClientProtocol, handlers: Object.fromEntries(handlers) };
+}

@@ -1,0 +1,54 @@
+// Every path that a client names is looked up here.
+import {
+  AccessControlException,
+  FileNotFoundException,
+  IOException,
+} from '../../../shared/protocol/exceptions.ts';
+import {
+  InvalidPathException,
+  ParentNotDirectoryException,
+} from '../../../shared/protocol/hdfs/exceptions.ts';
+import { File, type Inode } from '../state/inode.ts';
+import { isValidPath, ResolvedPath } from '../state/paths.ts';
+import type { Context } from './operation.ts';
+
+const MAX_PATH_LENGTH = 8000;
+const MAX_PATH_DEPTH = 1000;
+
+/** A path beneath a file is simply missing. */
+export function probe({ state }: Context, path: string): ResolvedPath {
+  return new ResolvedPath(state.namespace.root, path);
+}
+
+export function lookUp(context: Context, path: string): ResolvedPath {
+  const resolved = probe(context, path);
+  if (resolved.isBeneathFile) throw AccessControlException(notADirectory(resolved));
+  return resolved;
+}
+
+/** For a path that an inode is about to be given. */
+export function lookUpTarget(context: Context, path: string): ResolvedPath {
+  if (!isValidPath(path)) throw InvalidPathException(`Invalid path name Invalid file name: ${path}`);
+  const resolved = probe(context, path);
+  if (path.length > MAX_PATH_LENGTH || resolved.names.length > MAX_PATH_DEPTH) {
+    throw IOException(`Pathname too long.  Limit ${MAX_PATH_LENGTH} characters, ${MAX_PATH_DEPTH} levels.`);
+  }
+  if (resolved.isBeneathFile) throw ParentNotDirectoryException(notADirectory(resolved));
+  return resolved;
+}
+
+export function existingInode(context: Context, path: string): Inode {
+  const { inode } = lookUp(context, path);
+  if (!inode) throw FileNotFoundException(`File does not exist: ${path}`);
+  return inode;
+}
+
+export function existingFile(context: Context, path: string): File {
+  const inode = existingInode(context, path);
+  if (!(inode instanceof File)) throw FileNotFoundException(`Path is not a file: ${path}`);
+  return inode;
+}
+
+function notADirectory({ deepest }: ResolvedPath): string {
+  return `${deepest.path} (is not a directory)`;
+}

@@ -1,0 +1,33 @@
+import type { Methods } from '../../../shared/protocol/protocol.ts';
+import type { Decoded, Encodable } from '../../../shared/protocol/schema.ts';
+import type { Call } from '../../../shared/rpc/service.ts';
+import type { NameNode } from '../namenode.ts';
+
+/** The NameNode, as one call sees it. */
+export type Context = NameNode & Readonly<{ call: Call }>;
+
+/**
+ * A function for each method. It makes all of its checks before its first edit, and never waits between the
+ * two. Its answer, or its error, goes out when the edits are durable.
+ */
+export type Operations<M extends Methods> = {
+  readonly [K in keyof M]: (
+    context: Context,
+    request: Decoded<M[K]['request']>,
+  ) => Encodable<M[K]['response']> | Promise<Encodable<M[K]['response']>>;
+};
+
+/** For what must not happen twice: a repeat of a call that made edits gets the first one's answer. */
+export function atMostOnce<Answer>(context: Context, operation: () => Answer): Answer {
+  const { clientId, callId } = context.call;
+  if (clientId.length === 0) return operation();
+  const call = `${clientId.toString('base64')}${callId}`;
+  const earlier = context.state.retryCache.find(call);
+  if (earlier) return earlier.answer as Answer;
+
+  const editsBefore = context.editCount();
+  const answer = operation();
+  if (context.editCount() > editsBefore)
+    context.commit({ kind: 'answer', call, answer, atMs: context.nowMs() });
+  return answer;
+}

@@ -1,0 +1,98 @@
+import { HadoopIllegalArgumentException } from '../../../shared/protocol/exceptions.ts';
+import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
+import type { Reader } from '../blocks/locator.ts';
+import { type Directory, File, type Inode } from '../state/inode.ts';
+import { existingFile, lookUp, probe } from './lookup.ts';
+import type { Context, Operations } from './operation.ts';
+import { type Status, statusOf } from './status.ts';
+
+export const readingOperations: Operations<typeof readingMethods> = {
+  getFileInfo: (context, { src }) => describe(context, src),
+  getFileLinkInfo: (context, { src }) => describe(context, src),
+  getLocatedFileInfo: (context, { src = '', needBlockToken }) =>
+    describe(context, src, needBlockToken ? context.call.caller : { ip: context.call.caller.ip }),
+
+  getListing(context, { src, startAfter, needLocation }) {
+    const { inode } = lookUp(context, src);
+    if (!inode) return {};
+    const reader = needLocation ? { ip: context.call.caller.ip } : undefined;
+    if (inode instanceof File) {
+      return { dirList: { partialListing: [locatedStatus(context, inode, reader)], remainingEntries: 0 } };
+    }
+    return { dirList: listPage(context, inode, startAfter.toString(), reader) };
+  },
+
+  getBlockLocations(context, { src, offset, length }) {
+    if (offset < 0 || length < 0) {
+      throw HadoopIllegalArgumentException(`Negative offset or length is not supported. File: ${src}`);
+    }
+    const file = existingFile(context, src);
+    const locations = context.locator.forReading(file, context.call.caller, offset, length);
+    if (locations.blocks?.some((block) => !block.locations?.length)) {
+      context.safeMode.refuse(`Zero blocklocations for ${src}`);
+    }
+    noteAccess(context, file);
+    return { locations };
+  },
+
+  isFileClosed: (context, { src }) => ({ result: existingFile(context, src).writer === undefined }),
+
+  getPreferredBlockSize: (context, { src }) => ({ blockSize: existingFile(context, src).blockSizeBytes }),
+
+  reportBadBlocks({ state, topology, replicas }, { blocks }) {
+    for (const { block, locations } of blocks) {
+      // What the reader found wrong may have been replaced since.
+      if (state.blocks.get(block.blockId)?.generationStamp !== block.generationStamp) continue;
+      for (const { id } of locations) {
+        const node = topology.byUuid.get(id.datanodeUuid);
+        if (node) replicas.markCorrupt(block.blockId, node);
+      }
+    }
+    return {};
+  },
+};
+
+function describe(context: Context, src: string, reader?: Reader): { status?: Status } {
+  const { inode } = probe(context, src);
+  return { status: inode && locatedStatus(context, inode, reader) };
+}
+
+function locatedStatus(
+  { locator }: Context,
+  inode: Inode,
+  reader: Reader | undefined,
+  name?: string,
+): Status {
+  return statusOf(
+    inode,
+    name,
+    reader && inode instanceof File ? locator.forReading(inode, reader) : undefined,
+  );
+}
+
+/** With locations, the limit counts replicas too, so that a page of huge files stays small. */
+function listPage(
+  context: Context,
+  directory: Directory,
+  after: string,
+  reader: Reader | undefined,
+): { partialListing: Status[]; remainingEntries: number } {
+  const { entries, remaining } = directory.children.page(after, context.settings.listLimit);
+  const partialListing: Status[] = [];
+  let replicaBudget = context.settings.listLimit;
+  for (const entry of entries) {
+    if (replicaBudget <= 0) break;
+    partialListing.push(locatedStatus(context, entry, reader, entry.name));
+    if (reader && entry instanceof File) replicaBudget -= entry.blocks.length * entry.replication;
+  }
+  return { partialListing, remainingEntries: remaining + entries.length - partialListing.length };
+}
+
+/** Access times are coarse, or else every read would be a write. */
+function noteAccess(context: Context, { id, modifiedMs, accessedMs }: File): void {
+  const precisionMs = context.settings.accessTimePrecisionMs;
+  const nowMs = context.nowMs();
+  if (precisionMs > 0 && nowMs > accessedMs + precisionMs && !context.safeMode.isOn) {
+    context.commit({ kind: 'setTimes', id, modifiedMs, accessedMs: nowMs });
+  }
+}

@@ -1,0 +1,27 @@
+import type { FileStatus, LocatedBlocks } from '../../../shared/protocol/hdfs/types.ts';
+import type { Encodable } from '../../../shared/protocol/schema.ts';
+import { Directory, File, type Inode } from '../state/inode.ts';
+
+const NO_NAME = Buffer.alloc(0);
+
+export type Status = Encodable<typeof FileStatus>;
+
+/** Only the entries of a folder's listing are given their `name`. */
+export function statusOf(inode: Inode, name?: string, locations?: Encodable<typeof LocatedBlocks>): Status {
+  const file = inode instanceof File ? inode : undefined;
+  return {
+    fileType: file ? 'IS_FILE' : 'IS_DIR',
+    path: name === undefined ? NO_NAME : Buffer.from(name),
+    length: file?.lengthBytes ?? 0,
+    permission: { perm: inode.access.mode },
+    owner: inode.access.owner,
+    group: inode.access.group,
+    modificationTime: inode.modifiedMs,
+    accessTime: inode.accessedMs,
+    replication: file?.replication ?? 0,
+    blockSize: file?.blockSizeBytes ?? 0,
+    locations,
+    fileId: inode.id,
+    childrenNum: inode instanceof Directory ? inode.children.size : 0,
+  };
+}

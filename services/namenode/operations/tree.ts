@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import { FileNotFoundException, type HadoopError, IOException } from '../../../shared/protocol/exceptions.ts';
+import type { treeMethods } from '../../../shared/protocol/hdfs/client/tree.ts';
+import {
+  FileAlreadyExistsException,
+  PathIsNotEmptyDirectoryException,
+} from '../../../shared/protocol/hdfs/exceptions.ts';
+import { Directory, File, type Inode } from '../state/inode.ts';
+import type { ResolvedPath } from '../state/paths.ts';
+import { checkNewEntries } from './limits.ts';
+import { lookUp, lookUpTarget } from './lookup.ts';
+import { checkParentExists, prepareInode } from './new-inodes.ts';
+import { atMostOnce, type Context, type Operations } from './operation.ts';
+
+export const treeOperations: Operations<typeof treeMethods> = {
+  mkdirs(context, { src, masked, createParent }) {
+    context.safeMode.refuse(`Cannot create directory ${src}`);
+    const path = lookUpTarget(context, src);
+    if (path.inode instanceof File) throw FileAlreadyExistsException(`Path is not a directory: ${src}`);
+    if (!path.inode) {
+      if (!createParent) checkParentExists(path);
+      checkNewEntries(context, path);
+      context.commit({ kind: 'addDirectory', ...prepareInode(context, path, masked.perm, masked.perm) });
+    }
+    return { result: true };
+  },
+
+  delete: (context, { src, recursive }) =>
+    atMostOnce(context, () => {
+      context.safeMode.refuse(`Cannot delete ${src}`);
+      const { inode } = lookUp(context, src);
+      if (!recursive && hasChildren(inode)) {
+        throw PathIsNotEmptyDirectoryException(`\`${src} is non empty': Directory is not empty`);
+      }
+      if (!inode?.parent) return { result: false };
+      context.commit({ kind: 'remove', id: inode.id, atMs: context.nowMs() });
+      return { result: true };
+    }),
+
+  /** Moves into a folder that exists, and answers false where `rename2` would fail. */
+  rename: (context, { src, dst }) =>
+    atMostOnce(context, () => {
+      context.safeMode.refuse(`Cannot rename ${src}`);
+      const { inode, name } = lookUp(context, src);
+      let target = lookUpTarget(context, dst);
+      if (target.inode instanceof Directory) target = lookUpTarget(context, posix.join(dst, name));
+      if (!inode?.parent) return { result: false };
+      if (target.inode === inode) return { result: true };
+      if (target.inode || !target.parent || target.parent.isWithin(inode)) return { result: false };
+      move(context, inode, target, target.parent);
+      return { result: true };
+    }),
+
+  rename2: (context, { src, dst, overwriteDest }) =>
+    atMostOnce(context, () => {
+      context.safeMode.refuse(`Cannot rename ${src}`);
+      const { inode } = lookUp(context, src);
+      const target = lookUpTarget(context, dst);
+      if (!inode) throw FileNotFoundException(`rename source ${src} is not found.`);
+      const refusal = whyNotMove(inode, target) ?? whyNotReplace(inode, target, overwriteDest);
+      if (refusal) throw refusal;
+      if (!target.parent) throw FileNotFoundException(`rename destination parent ${dst} not found.`);
+      move(context, inode, target, target.parent);
+      return {};
+    }),
+};
+
+function whyNotMove(inode: Inode, target: ResolvedPath): HadoopError | undefined {
+  if (!inode.parent) return IOException('rename source cannot be the root');
+  if (target.inode === inode) {
+    return FileAlreadyExistsException(`The source ${inode.path} and destination ${target} are the same`);
+  }
+  if (target.deepest.isWithin(inode)) {
+    return IOException(`Rename destination ${target} is a directory or file under source ${inode.path}`);
+  }
+  return target.names.length === 0 ? IOException('rename destination cannot be the root') : undefined;
+}
+
+function whyNotReplace(inode: Inode, target: ResolvedPath, overwrite: boolean): HadoopError | undefined {
+  if (!target.inode) return undefined;
+  if (target.inode instanceof Directory !== inode instanceof Directory) {
+    return IOException(`Source ${inode.path} and destination ${target} must both be directories`);
+  }
+  if (!overwrite) return FileAlreadyExistsException(`rename destination ${target} already exists`);
+  return hasChildren(target.inode)
+    ? IOException(`rename destination directory is not empty: ${target}`)
+    : undefined;
+}
+
+function move(context: Context, inode: Inode, target: ResolvedPath, parent: Directory): void {
+  checkNewEntries(context, target, inode);
+  const atMs = context.nowMs();
+  if (target.inode) context.commit({ kind: 'remove', id: target.inode.id, atMs });
+  context.commit({ kind: 'move', id: inode.id, parentId: parent.id, name: target.name, atMs });
+}
+
+function hasChildren(inode: Inode | undefined): boolean {
+  return inode instanceof Directory && inode.children.size > 0;
+}

@@ -1,0 +1,77 @@
+import { NameIndex } from '../collections/name-index.ts';
+import type { Block } from './block.ts';
+
+export type Inode = Directory | File;
+
+/** Who may do what. Inodes share equal values (see `Namespace.shared`). */
+export type Access = Readonly<{ owner: string; group: string; mode: number }>;
+
+/** The client that has a file open. */
+export type Writer = Readonly<{ clientName: string; clientIp: string }>;
+
+/** What every inode is made from. */
+export type InodeFields = Readonly<{
+  id: number;
+  name: string;
+  access: Access;
+  modifiedMs: number;
+  accessedMs: number;
+}>;
+
+// There may be millions of these, and each field costs 8 bytes in every one of them: keep what is rare in
+// a table of its own, by inode id.
+abstract class InodeBase {
+  readonly id: number;
+  name: string;
+  access: Access;
+  modifiedMs: number;
+  accessedMs: number;
+  /** Undefined for the root, and for the top of a deleted tree. */
+  parent: Directory | undefined;
+
+  constructor(fields: InodeFields) {
+    this.id = fields.id;
+    this.name = fields.name;
+    this.access = fields.access;
+    this.modifiedMs = fields.modifiedMs;
+    this.accessedMs = fields.accessedMs;
+  }
+
+  get path(): string {
+    return this.parent ? `${this.parent.parent ? this.parent.path : ''}/${this.name}` : '/';
+  }
+
+  /** Whether this is the given inode, or lies beneath it. */
+  isWithin(ancestor: Inode): boolean {
+    let inode: InodeBase | undefined = this;
+    while (inode && inode !== ancestor) inode = inode.parent;
+    return inode !== undefined;
+  }
+}
+
+export class Directory extends InodeBase {
+  readonly children = new NameIndex<Inode>();
+}
+
+export class File extends InodeBase {
+  /** Replaced, never pushed to: an array that has grown keeps room for 16 more. */
+  blocks: readonly Block[] = [];
+  writer: Writer | undefined;
+
+  constructor(
+    fields: InodeFields,
+    public replication: number,
+    readonly blockSizeBytes: number,
+  ) {
+    super(fields);
+  }
+
+  get lastBlock(): Block | undefined {
+    return this.blocks.at(-1);
+  }
+
+  /** A block that is being written counts with the length that its writer last told of. */
+  get lengthBytes(): number {
+    return this.blocks.reduce((sum, block) => sum + block.numBytes, 0);
+  }
+}
