@@ -6,6 +6,8 @@ import type { NodePlan, Role } from './topology.ts';
 export type NodeStatus = Readonly<{
   name: string;
   role: Role;
+  /** The name by which block locations and containers refer to this node's machine. */
+  host: string;
   rack?: string;
   state: 'up' | 'down';
   active?: boolean;
@@ -15,6 +17,7 @@ export type NodeStatus = Readonly<{
 export class ClusterNode<Daemon> {
   #process: Revocable | undefined;
   #daemon: Daemon | undefined;
+  #hostname = '';
 
   constructor(
     readonly plan: NodePlan,
@@ -30,12 +33,15 @@ export class ClusterNode<Daemon> {
   status(): NodeStatus {
     const { name, role, worker } = this.plan;
     const state = this.#daemon ? 'up' : 'down';
-    return worker ? { name, role, rack: worker.rack, state } : { name, role, state, active: state === 'up' };
+    return worker
+      ? { name, role, host: this.#hostname, rack: worker.rack, state }
+      : { name, role, host: this.#hostname, state, active: state === 'up' };
   }
 
   async start(): Promise<Daemon> {
     const booted = this.boot(this.plan);
     this.#process = booted;
+    this.#hostname = booted.host.network.hostname;
     try {
       this.#daemon = await this.startDaemon(booted.host);
       return this.#daemon;
