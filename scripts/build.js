@@ -11,22 +11,33 @@ const entryPoints = {
 
 rmSync('dist', { recursive: true, force: true });
 
-await build({
-  entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, path]) => existsSync(path))),
+const common = {
   outdir: 'dist',
   bundle: true,
-  // A command loads only the chunks that it uses.
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // These load native binaries from their own folders.
-  external: ['level', 'esbuild'],
   // Bundled CommonJS libraries call require() for Node's built-in modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
   logLevel: 'warning',
+};
+
+await build({
+  ...common,
+  entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, path]) => existsSync(path))),
+  // A command loads only the chunks that it uses.
+  splitting: true,
+  // These load native binaries from their own folders.
+  external: ['level', 'esbuild'],
+});
+
+// The engine's containers get this one file through HDFS. They never call the parts of Host that need more.
+await build({
+  ...common,
+  entryPoints: { container: 'services/appmaster/edge/main.ts' },
+  external: ['./store.ts', './archives.ts'],
 });
 
 if (process.argv.includes('--types')) {

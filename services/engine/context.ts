@@ -1,0 +1,76 @@
+import { Configuration } from '../../shared/config/configuration.ts';
+import type { Host } from '../../shared/host/host.ts';
+import { type EngineObject, type Travel, travelsAs } from './code.ts';
+import { Driver, type DriverOptions } from './driver/driver.ts';
+import type { EngineListener } from './events.ts';
+import { checkPartitionCount } from './rdd/arguments.ts';
+import { sliced } from './rdd/dataset.ts';
+import { RDD } from './rdd/rdd.ts';
+import { textInput } from './rdd/text-input.ts';
+import { defaultParallelism, engineSettings, HADOOP_PREFIX } from './settings.ts';
+
+/** `config` is the cluster's, and `conf` has Spark's keys. */
+export type ContextSetup = Omit<DriverOptions, 'settings'> &
+  Readonly<{ conf: Readonly<Record<string, string>> }>;
+
+export async function startContext(host: Host, { conf, config, ...setup }: ContextSetup): Promise<Context> {
+  const sparkConfig = new Configuration(conf);
+  const settings = sparkConfig.read(engineSettings);
+  for (const key of sparkConfig.unreadKeys()) {
+    if (!key.startsWith(HADOOP_PREFIX))
+      host.log.warn({}, `The setting ${key} is not supported, and has no effect`);
+  }
+  const flat = Object.entries(conf).map(([key, value]) => [
+    key.startsWith(HADOOP_PREFIX) ? key.slice(HADOOP_PREFIX.length) : key,
+    value,
+  ]);
+  return new Context(
+    await Driver.start(host, { ...setup, settings, config: config.with(Object.fromEntries(flat)) }),
+  );
+}
+
+/** A running YARN application, and the source of its RDDs. */
+export class Context implements EngineObject {
+  readonly #driver: Driver;
+
+  /** Contexts come from `createContext`. */
+  constructor(driver: Driver) {
+    this.#driver = driver;
+  }
+
+  get applicationId(): string {
+    return this.#driver.applicationId;
+  }
+
+  get defaultParallelism(): number {
+    return defaultParallelism(this.#driver.settings);
+  }
+
+  /** The lines of a file, of a folder's files, or of what a pattern matches. Commas separate several paths. */
+  textFile(path: string, minPartitions: number = Math.min(this.defaultParallelism, 2)): RDD<string> {
+    checkPartitionCount('minPartitions', minPartitions);
+    return new RDD(this.#driver, () => textInput(this.#driver, path, minPartitions));
+  }
+
+  parallelize<T>(records: Iterable<T>, numSlices: number = this.defaultParallelism): RDD<T> {
+    checkPartitionCount('numSlices', numSlices);
+    const dataset = sliced([...records], numSlices);
+    return new RDD(this.#driver, async () => dataset);
+  }
+
+  /** Returns a function that removes the listener again. */
+  addListener(listener: EngineListener): () => void {
+    const { listeners } = this.#driver;
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+
+  /** Cancels running jobs, finishes the application and removes its staging folder. */
+  stop(): Promise<void> {
+    return this.#driver.stop();
+  }
+
+  [travelsAs](): Travel {
+    return { kind: 'refused', reason: 'is the context, which only the driver can use' };
+  }
+}

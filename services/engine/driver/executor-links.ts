@@ -1,0 +1,148 @@
+import type { Request } from '../../../shared/protocol/protocol.ts';
+import { type Caller, type Service, service } from '../../../shared/rpc/service.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import type { Input } from '../plan.ts';
+import { type Assignment, ExecutorProtocol, encodeInput, type TaskReport } from '../protocol.ts';
+import type { Executor, Outcome, Task } from '../scheduler/types.ts';
+import { dismissed, Mailbox } from './mailbox.ts';
+
+type RunningTask = { readonly task: Task; readonly result: Buffer[]; resultBytes: number };
+
+type Link = Readonly<{
+  executor: Executor;
+  caller: Caller;
+  running: Map<number, RunningTask>;
+  assignments: Mailbox<Assignment>;
+  cancellations: Mailbox<{ taskId: number }>;
+}>;
+
+export interface ExecutorObserver {
+  added(executor: Executor): void;
+  /** `executor` is undefined for a container that ended before it could register. */
+  lost(id: string, reason: string, executor: Executor | undefined): void;
+  /** Comes before `taskEnded`, with the size of all that the task has returned so far. */
+  resultGrew(task: Task, sizeBytes: number): void;
+  taskEnded(task: Task, outcome: Outcome): void;
+}
+
+/** The driver's side of its connections to executors. */
+export class ExecutorLinks {
+  readonly #byId = new Map<string, Link>();
+  readonly #byCaller = new Map<Caller, Link>();
+  readonly #writtenOff = new Set<string>();
+  #attempt = 0;
+
+  readonly service: Service = service(ExecutorProtocol, {
+    register: (registration, { caller }) => {
+      this.#register(registration, caller);
+      return {};
+    },
+    nextTask: ({ report }, { caller }) => {
+      if (report) this.#takeReport(this.#linkOf(caller), report);
+      return this.#linkOf(caller).assignments.take();
+    },
+    nextCancellation: (_, { caller }) => this.#linkOf(caller).cancellations.take(),
+    getPlan: ({ taskId }, { caller }) => ({
+      plan: runningTask(this.#linkOf(caller), taskId).task.stage.plan,
+    }),
+    sendResult: ({ taskId, part }, { caller }) => {
+      this.#addResult(runningTask(this.#linkOf(caller), taskId), part);
+      return {};
+    },
+  });
+
+  constructor(
+    private readonly cores: number,
+    private readonly observer: ExecutorObserver,
+  ) {}
+
+  get count(): number {
+    return this.#byId.size;
+  }
+
+  launch(task: Task, input: Input): void {
+    const { id: taskId, stage, partition, executor } = task;
+    const link = this.#byId.get(executor.info.id);
+    link?.running.set(taskId, { task, result: [], resultBytes: 0 });
+    link?.assignments.post({ taskId, stageId: stage.info.id, partition, input: encodeInput(input) });
+  }
+
+  cancel({ id: taskId, executor }: Task): void {
+    this.#byId.get(executor.info.id)?.cancellations.post({ taskId });
+  }
+
+  /** YARN kills the containers of earlier attempts, and tells the new ApplicationMaster nothing of them. */
+  beginAttempt(attempt: number): void {
+    this.#attempt = attempt;
+    for (const id of this.#byId.keys()) this.writeOff(id, 'its ApplicationMaster was lost');
+  }
+
+  /** The news may come twice: as a closed connection, and from YARN. */
+  writeOff(id: string, reason: string): void {
+    if (this.#writtenOff.has(id)) return;
+    this.#writtenOff.add(id);
+    const link = this.#byId.get(id);
+    if (link) {
+      this.#byId.delete(id);
+      this.#byCaller.delete(link.caller);
+      link.assignments.dismiss();
+      link.cancellations.dismiss();
+    }
+    this.observer.lost(id, reason, link?.executor);
+  }
+
+  #register(
+    { id, attempt, host, port, pid }: Request<typeof ExecutorProtocol, 'register'>,
+    caller: Caller,
+  ): void {
+    if (attempt < this.#attempt || this.#writtenOff.has(id)) throw dismissed();
+    const executor = { info: { id, host, pid, cores: this.cores }, address: { host, port } };
+    const link: Link = {
+      executor,
+      caller,
+      running: new Map(),
+      assignments: new Mailbox(),
+      cancellations: new Mailbox(),
+    };
+    this.#byId.set(id, link);
+    this.#byCaller.set(caller, link);
+    void caller.disconnected.then(() => this.writeOff(id, 'its connection closed'));
+    this.observer.added(executor);
+  }
+
+  #takeReport(link: Link, report: TaskReport): void {
+    const running = runningTask(link, report.taskId);
+    link.running.delete(report.taskId);
+    if (report.result) this.#addResult(running, report.result);
+    this.observer.taskEnded(running.task, outcomeOf(report, running.result));
+  }
+
+  #addResult(running: RunningTask, part: Buffer): void {
+    running.result.push(part);
+    running.resultBytes += part.length;
+    this.observer.resultGrew(running.task, running.resultBytes);
+  }
+
+  #linkOf(caller: Caller): Link {
+    const link = this.#byCaller.get(caller);
+    if (!link) throw dismissed();
+    return link;
+  }
+}
+
+function runningTask(link: Link, taskId: number): RunningTask {
+  const running = link.running.get(taskId);
+  invariant(running, 'an executor spoke of a task that it was not given');
+  return running;
+}
+
+function outcomeOf(
+  { failure: reason, sourceTaskId, result, shuffleEnds }: TaskReport,
+  encoded: Buffer[],
+): Outcome {
+  if (reason === undefined)
+    return result ? { kind: 'returned', encoded } : { kind: 'shuffled', ends: shuffleEnds };
+  return sourceTaskId === undefined
+    ? { kind: 'failed', reason }
+    : { kind: 'fetchFailed', sourceTaskId, reason };
+}

@@ -1,0 +1,31 @@
+export type ExecutorInfo = Readonly<{
+  /** The id of its YARN container. */
+  id: string;
+  host: string;
+  pid: number;
+  cores: number;
+}>;
+
+export type StageInfo = Readonly<{
+  id: number;
+  /** The operator that ends the stage. */
+  name: string;
+}>;
+
+type TaskEvent = Readonly<{ stage: StageInfo; partition: number; executor: ExecutorInfo }>;
+
+/** What a context tells its listeners. */
+export type EngineEvent =
+  /** The application has waited a while for its ApplicationMaster. `reason` is YARN's. */
+  | Readonly<{ kind: 'applicationWaiting'; applicationId: string; reason: string }>
+  /** Comes again when YARN has replaced a lost ApplicationMaster. */
+  | Readonly<{ kind: 'applicationStarted'; applicationId: string; attempt: number }>
+  | Readonly<{ kind: 'executorAdded'; executor: ExecutorInfo }>
+  | Readonly<{ kind: 'executorLost'; executor: ExecutorInfo; reason: string }>
+  /** Comes again when a stage resumes, or when some of its output is recomputed. */
+  | Readonly<{ kind: 'stageStarted'; stage: StageInfo; tasks: number }>
+  | Readonly<{ kind: 'stageFinished'; stage: StageInfo }>
+  | (TaskEvent & Readonly<{ kind: 'taskFinished'; tasksLeft: number }>)
+  | (TaskEvent & Readonly<{ kind: 'taskFailed'; reason: string }>);
+
+export type EngineListener = (event: EngineEvent) => void;

@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { HdfsClient } from '../../../shared/hdfs/index.ts';
+import type { Host } from '../../../shared/host/host.ts';
+import { RpcClient } from '../../../shared/rpc/client.ts';
+import { serveRpc } from '../../../shared/rpc/server.ts';
+import { asError } from '../../../shared/util/errors.ts';
+import { attemptOf, formatContainerId } from '../../../shared/yarn/ids.ts';
+import type { Container } from '../application/container.ts';
+import type { CodeUnpacker } from '../code.ts';
+import { ExecutorProtocol, membership, type TaskReport } from '../protocol.ts';
+import { MASTER_RETRY_MS } from '../settings.ts';
+import { ShuffleFiles } from '../shuffle/files.ts';
+import { ShuffleFetcher, shuffleService } from '../shuffle/service.ts';
+import { TaskRunner } from './task-runner.ts';
+
+/** A driver may be silent for any time. The ApplicationMaster notices one that has vanished. */
+const DRIVER_TIMEOUT_MS = 365 * 24 * 3_600_000;
+
+export type ExecutorProcess = Readonly<{ pid: number; unpacker: CodeUnpacker }>;
+
+/** Runs the driver's tasks, and serves their output. Resolves once the driver is gone or has written it off. */
+export async function runExecutor(
+  host: Host,
+  container: Container,
+  { pid, unpacker }: ExecutorProcess,
+): Promise<void> {
+  const { config, setup, settings } = container;
+  const id = formatContainerId(container.id);
+  const { token, auth } = membership(container.secret);
+
+  const folder = posix.join(container.workDir, 'shuffle');
+  await host.disk.makeDirectory(folder);
+  const files = new ShuffleFiles(host.disk, folder);
+  const { address } = await serveRpc(host, { port: 0, services: [shuffleService(files)], auth });
+
+  const driver = new RpcClient(host, ExecutorProtocol, {
+    address: setup.driver,
+    token,
+    timeoutMs: DRIVER_TIMEOUT_MS,
+  });
+  const runner = new TaskRunner(host, {
+    driver,
+    unpacker,
+    files,
+    fetcher: new ShuffleFetcher(host, { executorId: id, files, token, timeoutMs: settings.networkTimeoutMs }),
+    hdfs: new HdfsClient(host, { config, user: setup.user, retryForMs: MASTER_RETRY_MS }),
+  });
+  await driver.call('register', { id, attempt: attemptOf(container.id).attemptId, pid, ...address });
+
+  const work = async (): Promise<never> => {
+    let report: TaskReport | undefined;
+    for (;;) report = await runner.run(await driver.call('nextTask', { report }));
+  };
+  const obeyCancellations = async (): Promise<never> => {
+    for (;;) runner.cancel((await driver.call('nextCancellation', {})).taskId);
+  };
+  await Promise.all([obeyCancellations(), ...Array.from({ length: settings.executorCores }, work)]).catch(
+    (error) => host.log.info({ reason: asError(error).message }, 'the driver has gone'),
+  );
+}

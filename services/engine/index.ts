@@ -1,0 +1,7 @@
+// What `minidoop/engine` exports.
+export type { Context } from './context.ts';
+export { JobError } from './driver/job-runner.ts';
+export { type ContextOptions, createContext } from './edge/create-context.ts';
+export type { EngineEvent, EngineListener, ExecutorInfo, StageInfo } from './events.ts';
+export type { RDD } from './rdd/rdd.ts';
+export type { SortKey } from './records/order.ts';

@@ -1,0 +1,124 @@
+// Executors and the ApplicationMaster call the driver, never the reverse. It holds each `next...` call until
+// it has an answer, and a closed connection tells either side that the other is gone.
+import { Packr } from 'msgpackr';
+import { method, protocol } from '../../shared/protocol/protocol.ts';
+import {
+  bool,
+  bytes,
+  type Decoded,
+  defaulted,
+  int32,
+  int64,
+  message,
+  optional,
+  packed,
+  repeated,
+  required,
+  string,
+} from '../../shared/protocol/schema.ts';
+import type { Token } from '../../shared/protocol/security.ts';
+import type { RpcServerOptions } from '../../shared/rpc/server.ts';
+import { TokenAuthority } from '../../shared/rpc/tokens.ts';
+import type { Input } from './plan.ts';
+
+/** The most that a stage's code or a task's input may take, since each travels in one message. */
+const MAX_PAYLOAD_BYTES = 100 * 1024 * 1024;
+
+export function withinPayloadLimit(payload: Buffer, what: string, advice: string): Buffer {
+  if (payload.length <= MAX_PAYLOAD_BYTES) return payload;
+  throw new RangeError(
+    `${what} takes ${payload.length} bytes, and the limit is ${MAX_PAYLOAD_BYTES}. ${advice}`,
+  );
+}
+
+const Empty = message('minidoop.engine.Empty', {});
+const TaskId = message('minidoop.engine.TaskId', { taskId: required(1, int64) });
+
+const Assignment = message('minidoop.engine.Assignment', {
+  taskId: required(1, int64),
+  stageId: required(2, int64),
+  partition: required(3, int32),
+  input: required(4, bytes),
+});
+export type Assignment = Decoded<typeof Assignment>;
+
+/** Has `failure`, or else `result`, or else `shuffleEnds`. */
+const TaskReport = message('minidoop.engine.TaskReport', {
+  taskId: required(1, int64),
+  failure: optional(2, string),
+  /** With `failure`: the task whose output could not be fetched. */
+  sourceTaskId: optional(3, int64),
+  /** What `sendResult` has not carried yet. */
+  result: optional(4, bytes),
+  shuffleEnds: packed(5, int64),
+});
+export type TaskReport = Decoded<typeof TaskReport>;
+
+export const ExecutorProtocol = protocol('minidoop.engine.ExecutorProtocol', {
+  register: method(
+    message('minidoop.engine.ExecutorRegistration', {
+      id: required(1, string),
+      /** The application attempt that started it. */
+      attempt: required(2, int32),
+      host: required(3, string),
+      port: required(4, int32),
+      pid: required(5, int32),
+    }),
+    Empty,
+  ),
+  /** One call for each core, so a task costs one round trip. */
+  nextTask: method(
+    message('minidoop.engine.NextTaskRequest', { report: optional(1, TaskReport) }),
+    Assignment,
+  ),
+  nextCancellation: method(Empty, TaskId),
+  getPlan: method(TaskId, message('minidoop.engine.Plan', { plan: required(1, bytes) })),
+  sendResult: method(
+    message('minidoop.engine.ResultPart', { taskId: required(1, int64), part: required(2, bytes) }),
+    Empty,
+  ),
+});
+
+const Place = message('minidoop.engine.Place', { host: required(1, string), rack: required(2, string) });
+export type Place = Decoded<typeof Place>;
+
+/** An empty order only shows that the driver is alive. */
+const Order = message('minidoop.engine.Order', {
+  /** How many executors to keep running. */
+  executors: optional(1, int32),
+  /** With `executors`: the machines that hold the input, best first. */
+  places: repeated(2, Place),
+  /** The id of an executor that the driver has written off. */
+  replace: optional(3, string),
+  /** Ends the application: as failed if there is a `failure`. */
+  finish: defaulted(4, bool, false),
+  failure: optional(5, string),
+});
+export type Order = Decoded<typeof Order>;
+
+export const MasterProtocol = protocol('minidoop.engine.MasterProtocol', {
+  register: method(message('minidoop.engine.MasterRegistration', { attempt: required(1, int32) }), Empty),
+  nextOrder: method(Empty, Order),
+  containerEnded: method(
+    message('minidoop.engine.ContainerEnd', { id: required(1, string), reason: required(2, string) }),
+    Empty,
+  ),
+});
+
+const packr = new Packr();
+
+export function encodeInput(input: Input): Buffer {
+  return packr.pack(input);
+}
+
+export function decodeInput(encoded: Buffer): Input {
+  return packr.unpack(encoded);
+}
+
+/** What the processes of one application show each other, and how their ports check it. */
+export type Membership = Readonly<{ token: Token; auth: RpcServerOptions['auth'] }>;
+
+export function membership(secret: Buffer): Membership {
+  const authority = new TokenAuthority(secret, 'MINIDOOP_ENGINE');
+  return { token: authority.issue(Buffer.from('member')), auth: { tokens: authority.verifier(String) } };
+}

@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+import { exceptionClass } from '../../../shared/protocol/exceptions.ts';
+import { type Dataset, type Engine, transformed } from './dataset.ts';
+import { mapInWaves } from './waves.ts';
+
+const FileAlreadyExistsException = exceptionClass('org.apache.hadoop.mapred.FileAlreadyExistsException');
+
+/**
+ * The folder appears whole or not at all. Each attempt at a task writes a file of its own, in a hidden folder
+ * beside it. The files of the attempts that the scheduler accepted are gathered, and one rename shows them.
+ */
+export async function saveText(engine: Engine, dataset: Dataset, path: string): Promise<void> {
+  const { hdfs } = engine;
+  const target = hdfs.resolve(path);
+  if (await hdfs.exists(target)) {
+    throw FileAlreadyExistsException(`Output directory ${hdfs.qualify(target)} already exists`);
+  }
+  const attempts = posix.join(posix.dirname(target), `_temporary-${engine.uniqueName()}`);
+  const accepted = posix.join(attempts, 'accepted');
+  await hdfs.mkdirs(accepted);
+  try {
+    const files = await engine.run(
+      'saveAsTextFile',
+      transformed(dataset, { kind: 'saveText', folder: attempts }),
+    );
+    await mapInWaves(files, (file, partition) =>
+      hdfs.rename(String(file), posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),
+    );
+    await hdfs.writeFile(posix.join(accepted, '_SUCCESS'), '');
+    await hdfs.rename(accepted, target);
+  } finally {
+    // A hidden leftover must not turn a saved output into an error, nor hide the error that matters.
+    await hdfs.delete(attempts, { recursive: true }).catch(() => {});
+  }
+}

@@ -1,0 +1,65 @@
+import type { Address } from '../../../shared/host/host.ts';
+import type { EngineEvent, ExecutorInfo, StageInfo } from '../events.ts';
+import type { Input, Segment } from '../plan.ts';
+
+/** Where the finished output of a stage has its records for one partition. */
+export type SegmentFinder = (stage: Stage, partition: number) => Segment[];
+
+/** Partitions that can be computed independently of each other, once their `parents` have finished. */
+export interface Partitions {
+  readonly count: number;
+  /** The stages whose shuffled output they read. */
+  readonly parents: readonly Stage[];
+  inputOf(partition: number, findSegments: SegmentFinder): Input;
+  preferredHosts(partition: number): readonly string[];
+}
+
+export interface Stage {
+  readonly info: StageInfo;
+  readonly partitions: Partitions;
+  /** A packed `StagePlan`. It is packed once, so a recomputation runs the very same code. */
+  readonly plan: Buffer;
+}
+
+/** A wish for some partitions of a stage, which belongs to this job alone. */
+export type Job = Readonly<{ stage: Stage; partitions: readonly number[] }>;
+
+export type Executor = Readonly<{ info: ExecutorInfo; address: Address }>;
+
+/** One attempt at one partition. Its id is never used again. */
+export type Task = Readonly<{ id: number; stage: Stage; partition: number; executor: Executor }>;
+
+export type Outcome =
+  /** `ends` is the offset at which each partition ends in the task's shuffle file. */
+  | Readonly<{ kind: 'shuffled'; ends: readonly number[] }>
+  | Readonly<{ kind: 'returned'; encoded: readonly Buffer[] }>
+  | Readonly<{ kind: 'failed'; reason: string }>
+  /** The output of the task with id `sourceTaskId` could not be read. */
+  | Readonly<{ kind: 'fetchFailed'; sourceTaskId: number; reason: string }>;
+
+export type SchedulerEvent =
+  | Readonly<{ kind: 'jobSubmitted'; job: Job }>
+  | Readonly<{ kind: 'jobCancelled'; job: Job; reason: string }>
+  | Readonly<{ kind: 'executorAdded'; executor: Executor }>
+  | Readonly<{ kind: 'executorLost'; executor: Executor; reason: string }>
+  | Readonly<{ kind: 'taskEnded'; task: Task; outcome: Outcome }>
+  | Readonly<{ kind: 'alarm' }>;
+
+export type Effect =
+  | Readonly<{ kind: 'launch'; task: Task; input: Input }>
+  /** The task keeps its core until it has ended. */
+  | Readonly<{ kind: 'cancel'; task: Task }>
+  /** `encoded` has the records of all of the job's partitions, in their order. */
+  | Readonly<{ kind: 'finishJob'; job: Job; encoded: readonly Buffer[] }>
+  | Readonly<{ kind: 'failJob'; job: Job; reason: string }>
+  /** Replaces the alarm that was set before. */
+  | Readonly<{ kind: 'setAlarm'; atMs: number }>
+  | Readonly<{ kind: 'announce'; event: EngineEvent }>;
+
+export type Limits = Readonly<{
+  /** How long a stage holds tasks back for an executor near their data. */
+  localityWaitMs: number;
+  maxTaskFailures: number;
+  /** How many attempts at a stage may end in lost input. */
+  maxStageAttempts: number;
+}>;

@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { decodeRecords, encodeRecords, gather } from '../../../services/engine/records/codec.ts';
+import { hashKey, KeyTable } from '../../../services/engine/records/keys.ts';
+import { compareKeys } from '../../../services/engine/records/order.ts';
+import { partitionFunction, rangeBounds } from '../../../services/engine/shuffle/partitioner.ts';
+
+const roundTrip = (records: unknown[]) => gather(decodeRecords([encodeRecords(records)]));
+
+describe('records', () => {
+  test.each([
+    ['negative zero', -0],
+    ['NaN and the infinities', [Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]],
+    ['half an emoji', '😀'.split('')],
+    ['undefined beside null', { a: undefined, b: null, c: [undefined] }],
+    ['bigints of any size', [0n, -1n, 2n ** 63n, 2n ** 64n, -(2n ** 200n)]],
+    ['large whole numbers', [2 ** 32, 2 ** 53, -(2 ** 53), 2 ** 64]],
+    [
+      'bytes of each class',
+      [Buffer.from('ab'), Uint8Array.of(1), Float64Array.of(-0, 1.5), BigInt64Array.of(-1n)],
+    ],
+    ['a view of a larger array', Int32Array.of(1, 2, 3, 4).subarray(1, 3)],
+    ['dates', [new Date(0), new Date(-1), new Date(8.64e15), new Date(-8.64e15 + 1)]],
+    ['a pattern', /a+\//giu],
+    ['the result of a match', /(?<digit>\d)(x)?/.exec('a1')],
+    ['awkward property names', JSON.parse('{"__proto__": 1, "constructor": 2, "toJSON": 3, "\\ud800": 4}')],
+    ['a Map keyed by objects', new Map([[{ a: -0 }, new Set(['\udc00'])]])],
+    ['a string that starts with a byte order mark', ['\ufeffa', `\ufeff${'a'.repeat(500)}`]],
+  ])('keep %s', async (_, value) => {
+    assert.deepEqual(await roundTrip([value]), [value]);
+  });
+
+  test('keep any mix of supported values', async () => {
+    const text = fc.oneof(
+      fc.string(),
+      fc.string({ unit: fc.nat(0xffff).map((code) => String.fromCharCode(code)) }),
+    );
+    const value = fc.anything({
+      key: text,
+      values: [
+        text,
+        fc.double(),
+        fc.maxSafeInteger(),
+        fc.date({ noInvalidDate: true }),
+        fc.constantFrom(null, undefined, true),
+      ],
+      withBigInt: true,
+      withMap: true,
+      withSet: true,
+      withNullPrototype: true,
+      withSparseArray: true,
+      withTypedArray: true,
+    });
+    await fc.assert(
+      fc.asyncProperty(fc.array(value), async (records) =>
+        assert.deepEqual(await roundTrip(records), records),
+      ),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+
+  test('of many shapes are read back from chunks cut anywhere', async () => {
+    const records = Array.from({ length: 10_000 }, (_, index) => ({ [`field${index % 300}`]: { index } }));
+    const bytes = encodeRecords(records);
+    const chunks = Array.from({ length: Math.ceil(bytes.length / 7) }, (_, at) =>
+      bytes.subarray(at * 7, at * 7 + 7),
+    );
+    assert.deepEqual(await gather(decodeRecords(chunks)), records);
+    await expect(gather(decodeRecords([bytes.subarray(0, -1)]))).rejects.toThrow('middle of a batch');
+  });
+
+  const cycle: unknown[] = [];
+  cycle.push(cycle);
+  test.each([
+    ['type Point', new (class Point {})()],
+    ['type Day', new (class Day extends Date {})()],
+    ['type Row', new (class Row extends Array {})()],
+    ['type Promise', Promise.resolve(1)],
+    ['type Error', new Error('x')],
+    ['type function', () => 1],
+    ['type symbol', Symbol('x')],
+    ['contains itself', cycle],
+  ])('that would change are refused: %s', (reason, value) => {
+    expect(() => encodeRecords([{ nested: [value] }])).toThrow(reason);
+  });
+});
+
+describe('keys', () => {
+  const distinctKeys = () => [
+    ...[1, '1', 1n, [1], ['1'], [1n], [[1]], [], {}, { 1: 1 }, new Date(1), new Date(2), Buffer.of(1)],
+    ...[null, 'null', undefined, [null], [undefined], Number.NaN, ['a', 'b'], ['a,b'], ['a', 1], { a: 1 }],
+    ...[new Set([1]), new Map([[1, 1]]), new Set([[1, 1]]), true, 'true', 1.5],
+  ];
+
+  test('are equal by value, and by nothing looser', () => {
+    const table = new KeyTable<number>();
+    for (const [index, key] of distinctKeys().entries()) table.set(key, index);
+    expect(distinctKeys().map((key) => table.get(key))).toEqual([...distinctKeys().keys()]);
+  });
+
+  test.each([
+    [
+      { a: 1, b: [2] },
+      { b: [2], a: 1 },
+    ],
+    [new Set([1, 2]), new Set([2, 1])],
+    [Buffer.of(1, 2), Uint8Array.of(1, 2)],
+    [0, -0],
+    [[0], [-0]],
+  ])('%o and %o are one key', (a, b) => {
+    const table = new KeyTable<string>();
+    table.set(a, 'found');
+    expect([table.get(b), hashKey(b)]).toEqual(['found', hashKey(a)]);
+  });
+
+  test('hash as on the JVM', () => {
+    expect(['hello', 'polygenelubricants', '', -7].map(hashKey)).toEqual([99162322, -(2 ** 31), 0, -7]);
+    expect([-7, 7].map(partitionFunction({ kind: 'hash', partitionCount: 3 }))).toEqual([2, 1]);
+  });
+
+  test.each([
+    [[Number.NEGATIVE_INFINITY, 2, 3n, 10, Number.POSITIVE_INFINITY, Number.NaN]],
+    [['', 'B', 'a', 'é']],
+    [[[1], [1, 'a'], [1, 'b'], [2]]],
+    [[new Date(-1), new Date(5)]],
+    [[false, true]],
+  ])('sort as %o', (ordered) => {
+    expect(ordered.toReversed().sort(compareKeys)).toEqual(ordered);
+  });
+
+  test('of different types have no order', () => {
+    expect(() => compareKeys(1, '1')).toThrow('number and string have no order');
+    expect(() => compareKeys({}, {})).toThrow('Object and Object have no order');
+  });
+
+  test('are cut into ranges by how many records they stand for', () => {
+    const samples = [
+      { recordCount: 4, keys: [1, 2, 3, 4] },
+      { recordCount: 0, keys: [] },
+      { recordCount: 400, keys: [40, 10, 30, 20] },
+    ];
+    expect(rangeBounds(samples, 2)).toEqual([20]);
+    expect(rangeBounds([{ recordCount: 4, keys: [7, 7, 7, 7] }], 4)).toEqual([7]);
+  });
+});
