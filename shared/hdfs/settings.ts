@@ -40,7 +40,7 @@ export const clientSettings = {
   rpcTimeoutMs: setting('ipc.client.rpc-timeout.ms', timeoutMs, '120000'),
   socketTimeoutMs: setting('dfs.client.socket-timeout', timeoutMs, '60000'),
 
-  packetBytes: setting('dfs.client-write-packet-size', within(sizeBytes, 1, MAX_PACKET_BYTES), '64k'),
+  packetBytes: setting('dfs.client-write-packet-size', within(integer, 1, MAX_PACKET_BYTES), '65536'),
   packetsInFlight: setting('dfs.client.write.max-packets-in-flight', positiveInteger, '80'),
   blockSetupRetries: setting('dfs.client.block.write.retries', count, '3'),
   exclusionMs: setting('dfs.client.write.exclude.nodes.cache.expiry.interval.millis', millis, '600000'),

@@ -10,6 +10,7 @@ import { blockName } from '../status.ts';
 /** The blocks of a file that is being read, fetched from the NameNode a stretch at a time. */
 export class BlockList {
   #known: LocatedBlock[];
+  readonly #lastAtOpen: LocatedBlock | undefined;
 
   private constructor(
     private readonly session: Session,
@@ -20,6 +21,8 @@ export class BlockList {
     private readonly growingFrom: number,
   ) {
     this.#known = blocksOf(first);
+    // An empty last block may yet be given back.
+    this.#lastAtOpen = this.#known.findLast(({ offset }) => offset < length);
   }
 
   static async open(session: Session, src: string): Promise<BlockList> {
@@ -41,17 +44,25 @@ export class BlockList {
   /** Like `blockAt`, with the replicas as they are now. */
   async refresh(position: number): Promise<LocatedBlock> {
     const { session, src } = this;
-    const from = Math.min(position, this.growingFrom);
-    const fresh = blocksOf(await session.locate(src, from, session.settings.prefetchBytes));
-    // Going on after the file was replaced would splice two files together.
-    const knownIds = new Map(this.#known.map(({ offset, block }) => [offset, block.blockId]));
-    const isSameFile = fresh.every(
-      ({ offset, block }) => (knownIds.get(offset) ?? block.blockId) === block.blockId,
+    const answer = await session.locate(
+      src,
+      Math.min(position, this.growingFrom),
+      session.settings.prefetchBytes,
     );
-    if (isSameFile) this.#known = fresh;
+    // Going on after the file was replaced would splice two files together.
+    const isSameFile = await this.#stillHasLastBlock(answer);
+    if (isSameFile) this.#known = blocksOf(answer);
     const located = isSameFile && this.#find(position);
     if (!located) throw IOException(`Blocklist for ${src} has changed!`);
     return located;
+  }
+
+  async #stillHasLastBlock({ lastBlock }: LocatedBlocks): Promise<boolean> {
+    const { offset = 0, block } = this.#lastAtOpen ?? {};
+    if (lastBlock?.block.blockId === block?.blockId) return true;
+    // The file may only have grown.
+    const { blocks } = await this.session.locate(this.src, offset, 1);
+    return blocks[0]?.block.blockId === block?.blockId;
   }
 
   #find(position: number): LocatedBlock | undefined {

@@ -1,0 +1,122 @@
+// The framework, on local files. test/interop compares every command with FsShell on a real cluster.
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { formatMode, formatSize } from '../../../services/cli/dfs/format.ts';
+import { OrderedTasks } from '../../../services/cli/dfs/ordered-tasks.ts';
+import { deferred } from '../../../shared/util/deferred.ts';
+import { dfs } from '../../support/dfs.ts';
+
+function folderWith(files: Record<string, string>) {
+  const root = mkdtempSync(join(tmpdir(), 'minidoop-dfs-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
+  return {
+    /** `@` stands for the folder. */
+    async run(line: string, options = {}) {
+      const args = line.split(' ').map((word) => word.replace('@', root));
+      const { exitCode, stdout, stderr } = await dfs(['-fs', 'file:///', ...args], options);
+      return { exitCode, stdout: stdout.replaceAll(root, '@'), stderr: stderr.replaceAll(root, '@') };
+    },
+    contents: (name: string) =>
+      Object.fromEntries(
+        readdirSync(join(root, name)).map((file) => [file, readFileSync(join(root, name, file), 'utf8')]),
+      ),
+  };
+}
+
+test.each([
+  [
+    '-cat @/a @/missing @/d @/d/*',
+    1,
+    'AB',
+    "cat: `@/missing': No such file or directory\ncat: `@/d': Is a directory\n",
+  ],
+  ['-ls -C -R @', 0, '@/a\n@/d\n@/d/b\n', ''],
+  ['-ls @/z*', 1, '', "ls: `@/z*': No such file or directory\n"],
+  ['-mkdir @/d @/a', 1, '', "mkdir: `@/d': File exists\nmkdir: `@/a': Is not a directory\n"],
+  ['-put @/a @/d/b', 1, '', "put: `@/d/b': File exists\n"],
+  ['-put @/d @/d', 1, '', "put: `@/d' to `@/d/d': is a subdirectory of itself\n"],
+  ['-mv @/a @/d/b @/a', 1, '', "mv: `@/a': Is not a directory\n"],
+  ['-rm @/d @/a', 1, 'Deleted @/a\n', "rm: `@/d': Is a directory\n"],
+  ['-rm -f -r @/z* @/missing @/d', 0, 'Deleted @/d\n', ''],
+])('dfs %s', async (line, exitCode, stdout, stderr) => {
+  expect(await folderWith({ a: 'A', 'd/b': 'B' }).run(line)).toEqual({ exitCode, stdout, stderr });
+});
+
+test.each([
+  [['-ls', '-x'], '-ls: Illegal option -x'],
+  [['-mv', 'a'], '-mv: Not enough arguments: expected 2 but got 1'],
+  [['-rm', ''], '-rm: Can not create a Path from an empty string'],
+  [['-constructor'], '-constructor: Unknown command'],
+])('dfs %j is refused with the usage, and needs no cluster for that', async (args, message) => {
+  const { exitCode, stderr } = await dfs(args);
+  expect(exitCode).toBe(255);
+  expect(stderr).toContain(`${message}\nUsage: hadoop fs [generic options]\n`);
+});
+
+test('a path that names no cluster needs the local one', async () => {
+  expect(await dfs(['-ls', '/'])).toMatchObject({ exitCode: 1, stderr: 'ls: No cluster is running\n' });
+});
+
+test('files that compete for a name are copied as if one after the other', async () => {
+  const folder = folderWith({ 'p/x': 'first', 'q/x': 'second', 'q/x._COPYING_': 'third', 'out/y': 'old' });
+  expect(await folder.run('-put @/p/x @/q/x @/q/x._COPYING_ @/out')).toMatchObject({
+    exitCode: 1,
+    stderr: "put: `@/out/x': File exists\n",
+  });
+  expect(folder.contents('out')).toEqual({ x: 'first', 'x._COPYING_': 'third', y: 'old' });
+});
+
+test('a copy that fails halfway leaves the old file, and nothing else', async () => {
+  const folder = folderWith({ 'out/x': 'old' });
+  async function* input() {
+    yield Buffer.from('new');
+    throw new Error('Broken input');
+  }
+  expect(await folder.run('-put -f - @/out/x', { input: input() })).toMatchObject({
+    stderr: 'put: Broken input\n',
+  });
+  expect(folder.contents('out')).toEqual({ x: 'old' });
+});
+
+test('rm -safely deletes nothing when nobody answers', async () => {
+  const folder = folderWith({ 'd/a': '', 'd/b': '' });
+  const { stderr } = await folder.run('-Dhadoop.shell.safely.delete.limit.num.files=1 -rm -r -safely @/d');
+  expect(stderr).toBe('Proceed deleting 2 files? (Y or N) Delete aborted at user request.\n\n');
+  expect(folder.contents('d')).toEqual({ a: '', b: '' });
+});
+
+test('tasks overlap up to the limit, and their failures come in the order of their starts', async () => {
+  const reports = [];
+  const tasks = new OrderedTasks(2, (error) => reports.push(error));
+  const [slow, quick] = [deferred(), deferred()];
+  await tasks.start('a', () => slow.promise);
+  await tasks.start('b', () => quick.promise);
+  const third = tasks.start('c', () => Promise.reject('third'));
+  quick.reject('second');
+  await third;
+  expect(reports).toEqual([]);
+  slow.reject('first');
+  await tasks.settled();
+  expect(reports).toEqual(['first', 'second', 'third']);
+});
+
+test.each([
+  [1023, '1023'],
+  [1024, '1 K'],
+  [1025, '1.0 K'],
+  [1280, '1.3 K'],
+  [2 ** 20 - 1, '1.0 M'],
+  [3 * 2 ** 40, '3 T'],
+])('%d bytes are %s', (bytes, text) => {
+  expect(formatSize(bytes)).toBe(text);
+});
+
+test('the sticky bit takes the place of the last x', () => {
+  expect([0o1777, 0o1750, 0o640].map(formatMode)).toEqual(['rwxrwxrwt', 'rwxr-x--T', 'rw-r-----']);
+});
