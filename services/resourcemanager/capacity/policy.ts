@@ -29,9 +29,9 @@ export class CapacityPolicy implements Policy {
   refusal(queue: Queue, user: string): string | undefined {
     const { stopped, maxApplications, minimumUserPercent, userLimitFactor } = this.standing(queue);
     if (stopped) return `Queue ${queue.path} is STOPPED`;
-    const full = [queue, ...queue.lineage.slice(-1)].find(
-      (each) => each.applications >= this.standing(each).maxApplications,
-    );
+    // The root's limit is the whole cluster's. Those of the parents in between do not bind.
+    const limited = queue.lineage.filter((each) => each.isLeaf || each.parent === undefined);
+    const full = limited.find((each) => each.applications >= this.standing(each).maxApplications);
     if (full !== undefined) return `Queue ${full.path} already has ${full.applications} applications`;
     const userShare = userLimitFactor === undefined ? 1 : (minimumUserPercent / 100) * userLimitFactor;
     const owned = queue.users.get(user)?.applications ?? 0;
