@@ -68,7 +68,12 @@ export async function startEmbedded(dir: string, options: ClusterOptions & Mode)
 }
 
 async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardown): Promise<RunningCluster> {
-  const config = new Configuration({ ...(spec.randomPorts ? freePorts() : {}), ...spec.set });
+  const config = new Configuration({
+    ...(spec.randomPorts ? freePorts() : {}),
+    // How a Java application in a container finds this cluster.
+    'yarn.nodemanager.admin-env': `HADOOP_CONF_DIR=${folder.confDir}`,
+    ...spec.set,
+  });
   const machine = new EmbeddedMachine({ logDir: folder.logDir, durable: !spec.ephemeral, config });
   teardown.add(() => machine.shutDown());
   const { host, revoke } = machine.boot({ name: 'cluster' });
