@@ -20,7 +20,7 @@ const MASTER_ADDRESS_KEYS = [
   'yarn.resourcemanager.webapp.address',
 ];
 
-const WORKER_SETTINGS: Settings = {
+const DAEMON_SETTINGS: Settings = {
   'dfs.datanode.hostname': '127.0.0.1',
   'dfs.datanode.address': '127.0.0.1:0',
   'dfs.datanode.http.address': '127.0.0.1:0',
@@ -39,7 +39,7 @@ export function startDaemons({ dataNodes = 0, nodeManagers = 0, set }: PeerOptio
   return PeerHome.launch(async (home) => {
     const addresses = await freeAddresses(MASTER_ADDRESS_KEYS);
     const defaultFs = dataNodes > 0 ? `hdfs://${addresses['dfs.namenode.rpc-address']}` : 'file:///';
-    await home.configure({ ...addresses, 'fs.defaultFS': defaultFs, ...WORKER_SETTINGS, ...set });
+    await home.configure({ ...addresses, 'fs.defaultFS': defaultFs, ...set });
     if (dataNodes > 0) await formatNameNode(home);
     await Promise.all([
       dataNodes > 0 && startDaemon(home, NAME_NODE, 'nn1', /NameNode RPC up at/),
@@ -56,7 +56,7 @@ export function startDaemons({ dataNodes = 0, nodeManagers = 0, set }: PeerOptio
 }
 
 async function formatNameNode(home: PeerHome): Promise<void> {
-  const args = [...ownFolders(home, 'nn1'), '-format', '-nonInteractive'];
+  const args = [...ownSettings(home, 'nn1'), '-format', '-nonInteractive'];
   await (await startJava(NAME_NODE, args, { confDir: home.confDir })).success();
 }
 
@@ -66,13 +66,19 @@ async function startDaemon(
   name: string,
   readyLine: RegExp,
 ): Promise<void> {
-  const daemon = await home.start(mainClass, ownFolders(home, name));
+  const daemon = await home.start(mainClass, ownSettings(home, name));
   await daemon.waitFor('stderr', readyLine);
 }
 
-function ownFolders(home: PeerHome, name: string): string[] {
+/** Settings that must not reach clients or other daemons through the shared `confDir`. */
+function ownSettings(home: PeerHome, name: string): string[] {
   const dir = join(home.dir, name);
-  return ['-D', `hadoop.tmp.dir=${dir}`, '-D', `yarn.nodemanager.log-dirs=${join(dir, 'logs')}`];
+  const settings = {
+    ...DAEMON_SETTINGS,
+    'hadoop.tmp.dir': dir,
+    'yarn.nodemanager.log-dirs': join(dir, 'logs'),
+  };
+  return Object.entries(settings).flatMap(([key, value]) => ['-D', `${key}=${value}`]);
 }
 
 function names(prefix: string, count: number): string[] {

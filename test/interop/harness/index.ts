@@ -1,6 +1,6 @@
 // Apache Hadoop for tests and benchmarks: its clients to run against us, and its clusters as a peer.
 export { startDaemons } from './daemons.ts';
-export { installHadoop } from './installation.ts';
+export { findJar, installHadoop } from './installation.ts';
 export { FS_SHELL, fsShell, runJava, startJava } from './jvm.ts';
 export { type MiniCluster, startMiniCluster } from './mini-cluster.ts';
 export type { Peer, PeerOptions } from './peer.ts';

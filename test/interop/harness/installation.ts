@@ -11,7 +11,8 @@ const OLDEST_JAVA = 17;
 
 export type Installation = Readonly<{
   javaHome: string;
-  /** Hadoop's jars and their libraries, named without versions: `hadoop-common.jar`. */
+  javaVersion: number;
+  /** Hadoop's jars and their libraries. */
   jarDir: string;
   /** Our helper classes and Hadoop as its users have it. */
   classpath: string;
@@ -27,30 +28,44 @@ export function installHadoop(): Promise<Installation> {
   return installation;
 }
 
+/** The path of a jar that `pom.xml` brings, such as `hadoop-mapreduce-examples`. */
+export async function findJar(artifactId: string): Promise<string> {
+  const { jarDir } = await installHadoop();
+  const jar = (await readdir(jarDir)).find((name) => name.replace(/-\d.*\.jar$/, '') === artifactId);
+  if (!jar) throw new Error(`${POM} brings no artifact ${artifactId}`);
+  return join(jarDir, jar);
+}
+
 async function install(): Promise<Installation> {
-  const javaHome = await findJava();
+  const java = await findJava();
   const jarDir = await cachedFolder('hadoop', [await readFile(POM)], fetchJars);
   const [jars, testJars] = [join(jarDir, '*'), join(jarDir, 'tests', '*')];
   const classes = await compileHelpers([jars, testJars].join(delimiter));
   return {
-    javaHome,
+    ...java,
     jarDir,
     classpath: [classes, jars].join(delimiter),
     testClasspath: [classes, jars, testJars].join(delimiter),
   };
 }
 
-async function findJava(): Promise<string> {
+async function findJava(): Promise<Pick<Installation, 'javaHome' | 'javaVersion'>> {
   const { stderr } = await runTool('java', ['-XshowSettings:properties', '-version']);
   const home = /java\.home = (.+)/.exec(stderr)?.[1];
   const version = Number(/java\.specification\.version = (.+)/.exec(stderr)?.[1]);
-  if (home && version >= OLDEST_JAVA) return home;
+  if (home && version >= OLDEST_JAVA) return { javaHome: home, javaVersion: version };
   throw new Error(`Hadoop needs Java ${OLDEST_JAVA} or later, but "java" on the PATH is version ${version}.`);
 }
 
 async function fetchJars(folder: string): Promise<void> {
-  const options = [`-DoutputDirectory=${folder}`, '-Dmdep.stripVersion'];
-  await runTool('mvn', ['--batch-mode', '--quiet', '--file', POM, COPY_DEPENDENCIES, ...options]);
+  await runTool('mvn', [
+    '--batch-mode',
+    '--quiet',
+    '--file',
+    POM,
+    COPY_DEPENDENCIES,
+    `-DoutputDirectory=${folder}`,
+  ]);
   // Test jars bring file systems and settings of their own, which a real client doesn't have.
   await mkdir(join(folder, 'tests'));
   for (const jar of await readdir(folder)) {

@@ -1,8 +1,8 @@
 // What the two ways of running Apache Hadoop beside us have in common.
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { XMLBuilder } from 'fast-xml-parser';
+import { delimiter, join } from 'node:path';
+import { formatSiteXml } from '../../../shared/config/site-xml.ts';
 import { installHadoop } from './installation.ts';
 import { type JvmOptions, startJava } from './jvm.ts';
 import type { Program } from './program.ts';
@@ -48,7 +48,7 @@ export class PeerHome {
     const home = new PeerHome(await mkdtemp(join(tmpdir(), 'minidoop-peer-')));
     try {
       await mkdir(home.confDir);
-      home.#settings = baseSettings(home.dir, classpath);
+      home.#settings = baseSettings(home.dir, [home.confDir, classpath].join(delimiter));
       const controls = await start(home);
       const pids = home.#programs.map(({ pid }) => pid);
       return { ...controls, confDir: home.confDir, settings: home.#settings, pids, stop: () => home.#stop() };
@@ -83,16 +83,11 @@ export class PeerHome {
   }
 }
 
-function formatSiteXml(settings: Settings): string {
-  const property = Object.entries(settings).map(([name, value]) => ({ name, value }));
-  return new XMLBuilder({ format: true }).build({ configuration: { property } });
-}
-
-function baseSettings(dir: string, classpath: string): Settings {
+function baseSettings(dir: string, containerClasspath: string): Settings {
   return {
     'hadoop.tmp.dir': dir,
-    'yarn.application.classpath': classpath,
-    'mapreduce.application.classpath': classpath,
+    'yarn.application.classpath': containerClasspath,
+    'mapreduce.application.classpath': containerClasspath,
     'yarn.resourcemanager.hostname': '127.0.0.1',
     'yarn.nodemanager.hostname': '127.0.0.1',
     'yarn.nodemanager.vmem-check-enabled': 'false',

@@ -46,6 +46,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Distributed shell names an exception of Jersey 1, which Hadoop 3.5 no longer brings. -->
+    <dependency>
+      <groupId>com.sun.jersey</groupId>
+      <artifactId>jersey-client</artifactId>
+      <version>1.19.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- What Hadoop's test jars need, at the versions that it is built with. -->
     <dependency>

@@ -65,8 +65,9 @@ export class Program {
     }
   }
 
-  /** The outcome, or an error that quotes the output if the exit code is not 0. */
-  async success(): Promise<Outcome> {
+  /** Ends stdin after `input`. Gives the outcome, or an error that quotes the output unless the exit code is 0. */
+  async success(input?: string | Buffer): Promise<Outcome> {
+    this.stdin.end(input);
     const outcome = await this.outcome;
     if (outcome.exitCode !== 0) throw this.#failure(`exited with ${outcome.exitCode}`, outcome);
     return outcome;
@@ -103,7 +104,5 @@ export function runTool(
   args: readonly string[],
   options?: ProgramOptions,
 ): Promise<Outcome> {
-  const program = new Program(command, args, options);
-  program.stdin.end();
-  return program.success();
+  return new Program(command, args, options).success();
 }
