@@ -9,7 +9,9 @@ const ContentSummary = message('hadoop.hdfs.ContentSummaryProto', {
   length: required(1, uint64),
   fileCount: required(2, uint64),
   directoryCount: required(3, uint64),
+  quota: required(4, uint64),
   spaceConsumed: required(5, uint64),
+  spaceQuota: required(6, uint64),
   erasureCodingPolicy: optional(12, string),
 });
 

@@ -38,6 +38,8 @@ public final class Schemas {
   public static void main(String[] args) throws Exception {
     Schemas schemas = new Schemas();
     for (String name : topLevelClasses(new File(args[0]))) {
+      // It needs protobuf 2.5, which Hadoop no longer brings. Its successor has the same messages.
+      if (name.endsWith(".ProtobufRpcEngineProtos")) continue;
       if (name.endsWith("PB")) schemas.addProtocol(load(name));
       else if (name.matches(".*\\.(proto|protobuf)\\..*|.*Protos?")) schemas.addFile(load(name));
     }
@@ -74,7 +76,7 @@ public final class Schemas {
   private void addProtocol(Class<?> type) throws ReflectiveOperationException {
     for (Class<?> parent : type.getInterfaces()) {
       if (!parent.getSimpleName().equals("BlockingInterface")) continue;
-      ServiceDescriptor service = (ServiceDescriptor) descriptorOf(parent.getEnclosingClass());
+      if (!(descriptorOf(parent.getEnclosingClass()) instanceof ServiceDescriptor service)) continue;
       Map<String, Method> methods = new TreeMap<>();
       for (MethodDescriptor method : service.getMethods()) {
         methods.put(
