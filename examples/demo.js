@@ -32,17 +32,21 @@ try {
 }
 
 async function countWhileLosingAWorker() {
-  const sc = await createContext({ cluster, conf: { 'spark.executor.instances': '3' } });
+  const conf = {
+    'spark.executor.instances': '3',
+    // On a busy machine, the first executor to start would otherwise do all the work.
+    'spark.scheduler.maxRegisteredResourcesWaitingTime': '60s',
+  };
+  const sc = await createContext({ cluster, conf });
   const executors = new Set();
   let killed;
-  sc.listen((event) => {
+  sc.addListener((event) => {
     report(event);
     if (event.kind !== 'taskFinished') return;
     // By now the victim holds shuffle output, which the job has to compute again from its lineage.
     if (executors.add(event.executor.id).size >= 2) killed ??= killWorkerOn(event.executor.host);
   });
   try {
-    await sc.whenExecutors(3);
     const counts = await sc
       .textFile(PATH)
       .flatMap((line) => line.split(' '))

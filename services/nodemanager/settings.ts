@@ -41,6 +41,8 @@ export const nodeManagerSettings = {
     'JAVA_HOME,HADOOP_COMMON_HOME,HADOOP_HDFS_HOME,CLASSPATH_PREPEND_DISTCACHE,HADOOP_YARN_HOME,HADOOP_HOME,PATH,LANG,TZ',
   ),
   adminVariables: setting(`${NM}.admin-env`, variables, ''),
+  /** The containers' `HADOOP_CONF_DIR`, by which a Java application finds this cluster. */
+  confDir: setting('minidoop.conf-dir', String),
   homeDir: setting(`${NM}.user-home-dir`, String, '/home/'),
 
   killGraceMs: setting(`${NM}.sleep-delay-before-sigkill.ms`, within(durationMs('ms'), 0), '250'),

@@ -9,6 +9,7 @@ import { withTimeout } from '../../../shared/host/time.ts';
 import { serveHttp } from '../../../shared/http/edge/server.ts';
 
 import { Teardown } from '../../../shared/util/teardown.ts';
+import { nodeManagerSettings } from '../../nodemanager/settings.ts';
 import { Cluster } from '../cluster.ts';
 import type { Fault } from '../faults.ts';
 import { makeHomeFolders } from '../home-folders.ts';
@@ -70,8 +71,7 @@ export async function startEmbedded(dir: string, options: ClusterOptions & Mode)
 async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardown): Promise<RunningCluster> {
   const config = new Configuration({
     ...(spec.randomPorts ? freePorts() : {}),
-    // How a Java application in a container finds this cluster.
-    'yarn.nodemanager.admin-env': `HADOOP_CONF_DIR=${folder.confDir}`,
+    [nodeManagerSettings.confDir.key]: folder.confDir,
     ...spec.set,
   });
   const machine = new EmbeddedMachine({ logDir: folder.logDir, durable: !spec.ephemeral, config });

@@ -38,7 +38,9 @@ export class Workspace {
 
     const logDir = await this.#logDirForShell();
     const own = this.#ownVariables(this.#localized);
-    const requested = [...this.node.settings.adminVariables, ...plan.variables]
+    const { confDir, adminVariables } = this.node.settings;
+    const defaults: Variable[] = confDir ? [['HADOOP_CONF_DIR', literal(confDir)]] : [];
+    const requested = [...defaults, ...adminVariables, ...plan.variables]
       .filter(([name]) => !own.has(name))
       .map(([name, value]): Variable => [name, expandMarkers(value, logDir)]);
     return {
