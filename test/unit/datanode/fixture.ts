@@ -7,7 +7,6 @@ import type { Channel } from '../../../shared/hdfs/transfer/channel.ts';
 import { dataPacket, lastPacket, type Packet } from '../../../shared/hdfs/transfer/packet.ts';
 import { checkAck, openPipeline, type PipelineRequest } from '../../../shared/hdfs/transfer/pipeline.ts';
 import type { Revocable } from '../../../shared/host/revocable.ts';
-import { seededRandom } from '../../../shared/host/simulated/seeded-random.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import { ClientDatanodeProtocol, PipelineAck } from '../../../shared/protocol/hdfs/transfer.ts';
@@ -18,10 +17,6 @@ export const CRC32C = { type: 'CHECKSUM_CRC32C', bytesPerChecksum: 512 } as cons
 export const BLOCK = { poolId: 'pool', blockId: 7, generationStamp: 1001, numBytes: 0 };
 export const PIPELINE = ['dn1', 'dn2', 'dn3'];
 export const TIMEOUT_MS = 60_000;
-
-export function randomBytes(length: number) {
-  return seededRandom('test data').bytes(length);
-}
 
 export function withDataNodes(names: string[], test: (bed: TestBed) => Promise<void>, seed = 1) {
   const sim = new Simulation({ seed });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { lastPacket } from '../../../shared/hdfs/transfer/packet.ts';
-import { BLOCK, packetsOf, randomBytes, send, type TestBed, withDataNodes } from './fixture.ts';
+import { noise } from '../../support/noise.ts';
+import { BLOCK, packetsOf, send, type TestBed, withDataNodes } from './fixture.ts';
 
-const data = randomBytes(200_000);
+const data = noise(200_000);
 
 function commandCopy(bed: TestBed, source: string, targets: string[]) {
   const block = { ...BLOCK, numBytes: data.length };

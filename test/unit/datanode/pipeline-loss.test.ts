@@ -4,19 +4,11 @@ import { checkAck, PipelineError, transferReplica } from '../../../shared/hdfs/t
 import { randomBelow } from '../../../shared/host/random.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import { OperationResponse, PipelineAck } from '../../../shared/protocol/hdfs/transfer.ts';
-import {
-  BLOCK,
-  PIPELINE,
-  packetsOf,
-  randomBytes,
-  send,
-  type TestBed,
-  TIMEOUT_MS,
-  withDataNodes,
-} from './fixture.ts';
+import { noise } from '../../support/noise.ts';
+import { BLOCK, PIPELINE, packetsOf, send, type TestBed, TIMEOUT_MS, withDataNodes } from './fixture.ts';
 
 const NODES = [...PIPELINE, 'dn4'];
-const data = randomBytes(600_001);
+const data = noise(600_001);
 
 /** Clients blame the first node for a failure that names none. */
 function blamed(error: unknown) {

@@ -8,9 +8,10 @@ import { dataPacket } from '../../../shared/hdfs/transfer/packet.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { sleep } from '../../../shared/host/time.ts';
-import { BLOCK, randomBytes } from './fixture.ts';
+import { noise } from '../../support/noise.ts';
+import { BLOCK } from './fixture.ts';
 
-const data = randomBytes(1_000_000);
+const data = noise(1_000_000);
 
 const story = fc.record({
   seed: fc.nat(),

@@ -17,19 +17,11 @@ import {
   ReadBlock,
   WriteBlock,
 } from '../../../shared/protocol/hdfs/transfer.ts';
+import { noise } from '../../support/noise.ts';
 import { SECRET } from './fake-namenode.ts';
-import {
-  BLOCK,
-  CRC32C,
-  PIPELINE,
-  packetsOf,
-  randomBytes,
-  send,
-  TIMEOUT_MS,
-  withDataNodes,
-} from './fixture.ts';
+import { BLOCK, CRC32C, PIPELINE, packetsOf, send, TIMEOUT_MS, withDataNodes } from './fixture.ts';
 
-const data = randomBytes(1_300_001);
+const data = noise(1_300_001);
 const slice = (seqno: number, from: number, to: number) =>
   dataPacket(CRC32C, seqno, from, [data.subarray(from, to)]);
 
