@@ -45,7 +45,8 @@ export function serveTransfers(node: DataNode): Promise<Listener> {
         );
       channel.end();
     } catch (error) {
-      const level = hasCode(error, 'EOF') ? 'debug' : 'warn';
+      // Readers hang up whenever they have seen enough.
+      const level = hasCode(error, 'EOF') || hasCode(error, 'ECONNRESET') ? 'debug' : 'warn';
       host.log[level](
         { peer: connection.remoteIp, reason: asError(error).message },
         'A transfer was cut short',
