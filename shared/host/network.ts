@@ -38,6 +38,11 @@ export interface Connection {
   drained(): Promise<void>;
   pause(): void;
   resume(): void;
+  /**
+   * Lets writes go on after `closed`, for a peer that shuts only its sending side and still awaits answers.
+   * The caller must then call `end` or `destroy` in every case.
+   */
+  allowHalfOpen(): void;
   /** Sends what is queued, then closes both directions. */
   end(): void;
   /** Closes at once. What is queued may be lost. */

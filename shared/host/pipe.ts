@@ -35,6 +35,8 @@ function connectionOf(outgoing: Channel, incoming: Channel, remoteIp: string): C
     drained: () => outgoing.drained(),
     pause: () => incoming.pause(),
     resume: () => incoming.resume(),
+    // A pipe always closes in both directions at once.
+    allowHalfOpen() {},
     end: () => close('orderly'),
     destroy: () => close('reset'),
     peerIsOwner: async () => true,

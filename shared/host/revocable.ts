@@ -65,13 +65,14 @@ function networkFor(life: Lifetime, network: Network): Network {
 function connectionFor(life: Lifetime, connection: Connection): Connection {
   if (!life.alive) connection.destroy();
   const letGo = life.hold(() => connection.destroy());
+  let mayBeHalfOpen = false;
   return {
     remoteIp: connection.remoteIp,
     receive: (receiver) =>
       connection.receive({
         data: life.guard((chunk) => receiver.data(chunk)),
         closed: life.guard((error) => {
-          letGo();
+          if (!mayBeHalfOpen) letGo();
           receiver.closed(error);
         }),
       }),
@@ -79,7 +80,14 @@ function connectionFor(life: Lifetime, connection: Connection): Connection {
     drained: () => life.watch(connection.drained()),
     pause: () => connection.pause(),
     resume: () => connection.resume(),
-    end: () => connection.end(),
+    allowHalfOpen() {
+      mayBeHalfOpen = true;
+      connection.allowHalfOpen();
+    },
+    end() {
+      if (mayBeHalfOpen) letGo();
+      connection.end();
+    },
     destroy() {
       letGo();
       connection.destroy();

@@ -35,6 +35,8 @@ export function serveTransfers(node: DataNode): Promise<Listener> {
   let connections = 0;
 
   async function serve(connection: Connection): Promise<void> {
+    // The Rust client shuts its sending side after the last packet, before it has read the acks.
+    connection.allowHalfOpen();
     const channel = new Channel(host.clock, connection, settings.socketTimeoutMs);
     try {
       if (++connections <= settings.maxConnections) await runOperations(node, channel);

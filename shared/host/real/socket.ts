@@ -51,6 +51,10 @@ export function socketConnection(socket: Socket): Connection {
     },
     pause: () => void (ending || socket.pause()),
     resume: () => void socket.resume(),
+    allowHalfOpen() {
+      socket.allowHalfOpen = true;
+      socket.on('end', () => closed.resolve());
+    },
     end() {
       ending = true;
       // Closing with input unread would reset the connection, and the peer could lose our last bytes.
