@@ -5,12 +5,13 @@ import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
+import { deferred } from '../../shared/util/deferred.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { startNameNode } from '../namenode/index.ts';
 import { startNodeManager } from '../nodemanager/index.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
-import { ClusterNode, type NodeStatus } from './node.ts';
+import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
 import { type NodePlan, planNodes, type Shape } from './topology.ts';
 
 export type ClusterSetup = Shape &
@@ -24,13 +25,13 @@ export type ClusterSetup = Shape &
 
 type NameNode = Awaited<ReturnType<typeof startNameNode>>;
 type ResourceManager = Awaited<ReturnType<typeof startResourceManager>>;
-type WorkerDaemon = Readonly<{ registered: Promise<void> }>;
 
 /** The daemons of one cluster, wired to each other. */
 export class Cluster {
   readonly nameNode: ClusterNode<NameNode>;
   readonly resourceManager: ClusterNode<ResourceManager>;
   readonly #workers: readonly ClusterNode<WorkerDaemon>[];
+  readonly #stopRequested = deferred();
   #config: Configuration;
   #lastChange: Promise<unknown> = Promise.resolve();
   #stopping = false;
@@ -53,7 +54,7 @@ export class Cluster {
     return this.#config;
   }
 
-  /** Resolves once every worker has joined. If it fails, call `stop`. */
+  /** Resolves once every worker has joined, or on `stop`. If it fails, call `stop`. */
   start(): Promise<void> {
     return this.#inTurn(async () => {
       const [nameNode, resourceManager] = await allStarted([
@@ -61,8 +62,9 @@ export class Cluster {
         this.resourceManager.start(),
       ]);
       this.#config = this.#config.with(addressesOf(nameNode, resourceManager));
-      const workers = await allStarted(this.#workers.map((worker) => worker.start()));
-      await Promise.all(workers.map(({ registered }) => registered));
+      await allStarted(this.#workers.map((worker) => worker.start()));
+      const joined = Promise.all(this.#workers.map((worker) => worker.joined()));
+      await Promise.race([joined, this.#stopRequested.promise]);
     });
   }
 
@@ -85,6 +87,7 @@ export class Cluster {
 
   stop(): Promise<void> {
     this.#stopping = true;
+    this.#stopRequested.resolve();
     return this.#inTurn(async () => void (await Promise.all(this.#nodes().map((node) => node.kill()))));
   }
 

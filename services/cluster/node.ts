@@ -1,6 +1,7 @@
 import type { Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
-import { asError } from '../../shared/util/errors.ts';
+import { withTimeout } from '../../shared/host/time.ts';
+import { asError, invariant } from '../../shared/util/errors.ts';
 import type { NodePlan, Role } from './topology.ts';
 
 export type NodeStatus = Readonly<{
@@ -12,6 +13,10 @@ export type NodeStatus = Readonly<{
   state: 'up' | 'down';
   active?: boolean;
 }>;
+
+export type WorkerDaemon = Readonly<{ registered: Promise<void> }>;
+
+const JOIN_TIMEOUT_MS = 60_000;
 
 /** One daemon of a cluster, through all of its deaths and restarts. */
 export class ClusterNode<Daemon> {
@@ -50,6 +55,13 @@ export class ClusterNode<Daemon> {
       await this.kill();
       throw new Error(`${this.plan.name} could not start: ${asError(error).message}`, { cause: error });
     }
+  }
+
+  /** A daemon may try to reach its master for ever, but whoever started it has to hear of the trouble. */
+  joined(this: ClusterNode<WorkerDaemon>): Promise<void> {
+    invariant(this.#process && this.#daemon, 'only a running node can join');
+    const what = `waiting for ${this.plan.name} to join the cluster`;
+    return withTimeout(this.#process.host.clock, JOIN_TIMEOUT_MS, what, this.#daemon.registered);
   }
 
   async kill(): Promise<void> {

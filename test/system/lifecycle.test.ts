@@ -106,6 +106,36 @@ test("a bad setting is named, and somebody else's folder is left alone", async (
   expect(await readdir(dir)).toEqual(['data']);
 });
 
+test("a user's own minidoop.json is not taken for a cluster's", async () => {
+  const { dir, attempt } = await scratchCli();
+  await mkdir(join(dir, 'data'), { recursive: true });
+  await writeFile(join(dir, 'minidoop.json'), '{"ephemeral":true}');
+  expect((await attempt(['up', '--detach', '--random-ports'])).stderr).toContain('minidoop did not write it');
+  expect((await readdir(dir)).sort()).toEqual(['data', 'minidoop.json']);
+});
+
+test('a --dir that is empty or a file is refused', async () => {
+  const { cwd, attempt } = await scratchCli();
+  await writeFile(join(cwd, 'file'), '');
+  expect((await attempt(['down', '--dir', ''])).stderr).toContain('--dir is empty');
+  expect((await attempt(['up', '--dir', 'file', '--random-ports'])).stderr).toContain('is not a folder');
+  expect((await attempt(['status', '--dir', 'file'])).stderr).toContain('No cluster is running');
+});
+
+test.each(['up', 'up --detach', 'run true'])('Ctrl-C ends a start that is stuck: %s', async (line) => {
+  const [command = '', ...args] = line.split(' ');
+  const folder = await scratchFolder();
+  const env = { TMPDIR: folder, MINIDOOP_DIR: join(folder, 'cluster') };
+  // The ResourceManager turns such a small node away.
+  const options = ['--random-ports', '--nodes', '1', '--set', 'yarn.nodemanager.resource.memory-mb=1'];
+  const cli = new Program(process.execPath, [BUILT_CLI, command, ...options, ...args], { env });
+  const files = () => readdir(folder, { recursive: true });
+  await expect.poll(files, { timeout: 30_000 }).toContainEqual(expect.stringContaining('nm1.log'));
+  process.kill(cli.pid, 'SIGINT');
+  await cli.outcome;
+  await expect.poll(files, { timeout: 30_000 }).toEqual([]);
+});
+
 test("a configuration folder's addresses and unknown keys are reported", async () => {
   const { cwd, attempt } = await scratchCli();
   const properties = { 'fs.defaultFS': 'hdfs://production', 'dfs.datanode.data.dir': '/srv', 'dfs.odd': '1' };

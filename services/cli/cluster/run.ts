@@ -16,13 +16,21 @@ const GRACE_MS = 10_000;
 export async function run(command: string, args: readonly string[], options: ClusterOptions): Promise<void> {
   let child: ChildProcess | undefined;
   let interruption: NodeJS.Signals | undefined;
+  const start = new AbortController();
   onStopSignal((signal) => {
+    start.abort();
     interruption = signal;
     child?.kill(signal);
     setTimeout(() => child?.kill('SIGKILL'), GRACE_MS).unref();
   });
 
-  const cluster = await startCluster({ ...options, onWarning: printWarning });
+  const cluster = await startCluster({ ...options, onWarning: printWarning, signal: start.signal }).catch(
+    (error) => {
+      if (!interruption) throw error;
+      process.exitCode = exitStatusOf(null, interruption);
+    },
+  );
+  if (!cluster) return;
   try {
     if (!interruption)
       child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...cluster.env } });

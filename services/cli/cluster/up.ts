@@ -15,17 +15,34 @@ type UpOptions = ClusterOptions &
 type Report = Readonly<{ status: ClusterStatus; warnings: readonly string[] } | { failure: string }>;
 
 export async function up(dir: string, options: UpOptions): Promise<void> {
-  if (options.reportToParent) await serve(dir, options, tellParent);
+  if (options.reportToParent) await serveForParent(dir, options);
   else if (options.detach) show(await startInBackground(), options);
   else await serve(dir, options, (report) => show(report, options));
+}
+
+/** A parent that goes before it has its report was interrupted, and so is the start. */
+function serveForParent(dir: string, options: UpOptions): Promise<void> {
+  const interrupt = (): void => void process.kill(process.pid, 'SIGTERM');
+  if (!process.connected) return Promise.resolve();
+  process.once('disconnect', interrupt);
+  return serve(dir, options, (report) => {
+    process.off('disconnect', interrupt);
+    tellParent(report);
+  });
 }
 
 /** Runs the cluster in this process until it is told to stop. */
 async function serve(dir: string, options: UpOptions, announce: (report: Report) => void): Promise<void> {
   const interrupted = deferred();
-  onStopSignal(() => interrupted.resolve());
+  const start = new AbortController();
+  onStopSignal(() => {
+    start.abort(new Error('Interrupted while starting'));
+    interrupted.resolve();
+  });
   const { startEmbedded } = await import('../../cluster/edge/embedded.ts');
-  const cluster = await startEmbedded(dir, options).catch((error) => announce({ failure: explain(error) }));
+  const cluster = await startEmbedded(dir, { ...options, signal: start.signal }).catch((error) =>
+    announce({ failure: explain(error) }),
+  );
   if (!cluster) return;
   announce({ status: cluster.status(), warnings: cluster.warnings });
   await Promise.race([interrupted.promise, cluster.stopped]);

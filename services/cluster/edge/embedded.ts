@@ -7,7 +7,6 @@ import { formatAddress } from '../../../shared/host/address.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
 import { serveHttp } from '../../../shared/http/edge/server.ts';
-
 import { Teardown } from '../../../shared/util/teardown.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
 import { Cluster } from '../cluster.ts';
@@ -35,6 +34,11 @@ export interface RunningCluster extends Endpoints {
   stop(): Promise<void>;
 }
 
+export type Interruptible = Readonly<{
+  /** Gives up a start that is still under way. */
+  signal?: AbortSignal;
+}>;
+
 const adminPort = setting('minidoop.admin.port', within(integer, 0, 65_535), '9800');
 
 /** With all DataNodes present, safe mode outlasts this only if blocks are lost. */
@@ -43,7 +47,10 @@ const SAFE_MODE_WAIT_MS = 5000;
 const CLIENT_RETRY_MS = 10_000;
 
 /** Runs all daemons in this process. Resolves once a file can be written and an application submitted. */
-export async function startEmbedded(dir: string, options: ClusterOptions & Mode): Promise<RunningCluster> {
+export async function startEmbedded(
+  dir: string,
+  options: ClusterOptions & Mode & Interruptible,
+): Promise<RunningCluster> {
   const wishes = await readWishes(options);
   const teardown = new Teardown();
   try {
@@ -56,7 +63,7 @@ export async function startEmbedded(dir: string, options: ClusterOptions & Mode)
     let disposable = !stored;
     teardown.add(() => disposable && folder.empty());
     if (!stored) await folder.writeSpec(spec);
-    const running = await launch(folder, spec, teardown);
+    const running = await launch(folder, spec, teardown, options);
     if (stored) await folder.writeSpec(spec);
     disposable = spec.ephemeral;
 
@@ -68,7 +75,12 @@ export async function startEmbedded(dir: string, options: ClusterOptions & Mode)
   }
 }
 
-async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardown): Promise<RunningCluster> {
+async function launch(
+  folder: ClusterFolder,
+  spec: ClusterSpec,
+  teardown: Teardown,
+  interruptible: Interruptible,
+): Promise<RunningCluster> {
   const config = new Configuration({
     ...(spec.randomPorts ? freePorts() : {}),
     [nodeManagerSettings.confDir.key]: folder.confDir,
@@ -90,7 +102,7 @@ async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardo
     boot: (plan) => machine.boot(plan),
   });
   teardown.add(() => cluster.stop());
-  await cluster.start();
+  await startUnlessAborted(cluster, interruptible);
 
   const fs = new HdfsClient(host, { config: cluster.config, user: superuser, retryForMs: CLIENT_RETRY_MS });
   teardown.add(() => fs.close());
@@ -129,6 +141,14 @@ async function launch(folder: ClusterFolder, spec: ClusterSpec, teardown: Teardo
     fault,
     stop,
   };
+}
+
+async function startUnlessAborted(cluster: Cluster, { signal }: Interruptible): Promise<void> {
+  signal?.throwIfAborted();
+  const stop = (): void => void cluster.stop();
+  signal?.addEventListener('abort', stop);
+  await cluster.start().finally(() => signal?.removeEventListener('abort', stop));
+  signal?.throwIfAborted();
 }
 
 function freePorts(): Record<string, string> {

@@ -5,7 +5,7 @@ import type { KeyValueStore } from '../../../shared/host/host.ts';
 import { realDisk } from '../../../shared/host/real/disk.ts';
 import { openLevelStore } from '../../../shared/host/real/store.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
-import { type ClusterSpec, SPEC_VERSION } from './spec.ts';
+import { type ClusterSpec, parseSpec } from './spec.ts';
 
 const SPEC_FILE = 'minidoop.json';
 const LOCK = '.minidoop-lock';
@@ -41,14 +41,8 @@ export class ClusterFolder {
 
   /** Undefined for a new folder. What a killed throw-away cluster left behind is cleared here. */
   async readSpec(): Promise<ClusterSpec | undefined> {
-    if (!(await readdir(this.path)).includes(SPEC_FILE)) return undefined;
-    const spec: ClusterSpec = JSON.parse(await readFile(join(this.path, SPEC_FILE), 'utf8'));
-    if (spec.version > SPEC_VERSION) {
-      throw new Error(
-        `${this.path} was written by a newer minidoop (format ${spec.version}; this one reads ${SPEC_VERSION})`,
-      );
-    }
-    if (!spec.ephemeral) return spec;
+    const spec = await specIn(this.path);
+    if (!spec?.ephemeral) return spec;
     await this.empty();
     return undefined;
   }
@@ -86,11 +80,23 @@ export class ClusterFolder {
   }
 }
 
+async function specIn(folder: string): Promise<ClusterSpec | undefined> {
+  const file = join(folder, SPEC_FILE);
+  try {
+    return parseSpec(await readFile(file, 'utf8'));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw new Error(`Can't use ${file}: ${asError(error).message}`);
+  }
+}
+
 /** Makes the folder private, unless it is somebody's own and we would shut others out or mix with its files. */
 async function claim(path: string): Promise<void> {
-  await mkdir(path, { recursive: true });
-  const names = await readdir(path);
-  if (!names.includes(SPEC_FILE)) {
+  await mkdir(path, { recursive: true }).catch((error) => {
+    throw hasCode(error, 'EEXIST') ? new Error(`${path} is not a folder. Use another --dir.`) : error;
+  });
+  if (!(await specIn(path))) {
+    const names = await readdir(path);
     const isShared = ((await stat(path)).mode & 0o777) !== PRIVATE_MODE;
     const inTheWay = names.find((name) => isShared || CONTENTS.includes(name));
     if (inTheWay)

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Wishes } from './options.ts';
 
-export const SPEC_VERSION = 1;
+const SPEC_VERSION = 1;
 
 /** What a cluster's folder remembers of it from one start to the next. */
 export type ClusterSpec = Readonly<{
@@ -16,6 +16,19 @@ export type ClusterSpec = Readonly<{
 }>;
 
 export type Mode = Readonly<{ randomPorts?: boolean; ephemeral?: boolean }>;
+
+/** A user's own file of the same name must not pass for one: it would be overwritten, and `data` beside it too. */
+export function parseSpec(json: string): ClusterSpec {
+  const spec: Partial<ClusterSpec> | null = JSON.parse(json);
+  const version = spec?.version;
+  if (typeof version === 'number' && version > SPEC_VERSION) {
+    throw new Error(`it was written by a newer minidoop (format ${version}; this one reads ${SPEC_VERSION})`);
+  }
+  if (version !== SPEC_VERSION || typeof spec?.secret !== 'string') {
+    throw new Error('minidoop did not write it. Use an empty --dir.');
+  }
+  return spec as ClusterSpec;
+}
 
 /** What was stored, changed only where something else is asked for, and never in a way that drops data. */
 export function nextSpec(stored: ClusterSpec | undefined, wishes: Wishes, mode: Mode): ClusterSpec {

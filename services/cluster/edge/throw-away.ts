@@ -2,10 +2,12 @@ import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type RunningCluster, startEmbedded } from './embedded.ts';
+import { type Interruptible, type RunningCluster, startEmbedded } from './embedded.ts';
 import type { ClusterOptions } from './options.ts';
 
-export type StartOptions = ClusterOptions & Readonly<{ onWarning?: (warning: string) => void }>;
+export type StartOptions = ClusterOptions &
+  Interruptible &
+  Readonly<{ onWarning?: (warning: string) => void }>;
 
 /** Starts a throw-away cluster in this process, in a fresh folder and on free ports. */
 export async function startCluster({

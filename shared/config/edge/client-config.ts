@@ -16,6 +16,8 @@ export type Announcement = Readonly<{
 }>;
 
 export function clusterDir(dir?: string): string {
+  // As from --dir "$UNSET". Falling back would aim the command at a cluster that was not meant.
+  if (dir === '') throw new Error("--dir is empty. It has to name the cluster's folder.");
   return resolve(dir || process.env.MINIDOOP_DIR || join(homedir(), '.minidoop'));
 }
 
@@ -42,7 +44,7 @@ export function findRunning(dir: string): Announcement | undefined {
     // After a kill -9 the file is still there, and its ports may be another cluster's by now.
     return isRunning(running.pid) ? running : undefined;
   } catch (error) {
-    if (hasCode(error, 'ENOENT')) return undefined;
+    if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return undefined;
     throw error;
   }
 }
