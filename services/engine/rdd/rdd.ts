@@ -51,7 +51,7 @@ export class RDD<T> implements EngineObject {
   /** Merges the values of each key, in any order and grouping. Keys are compared by value. */
   reduceByKey<K, V>(
     this: RDD<readonly [K, V]>,
-    merge: (a: Widened<V>, b: Widened<V>) => Widened<V>,
+    merge: NoInfer<(a: Widened<V>, b: Widened<V>) => Widened<V>>,
     numPartitions?: number,
   ): RDD<[K, Widened<V>]> {
     checkFunction('reduceByKey', merge);
