@@ -40,8 +40,9 @@ export const clientSettings = {
   rpcTimeoutMs: setting('ipc.client.rpc-timeout.ms', timeoutMs, '120000'),
   socketTimeoutMs: setting('dfs.client.socket-timeout', timeoutMs, '60000'),
 
-  packetBytes: setting('dfs.client-write-packet-size', within(integer, 1, MAX_PACKET_BYTES), '65536'),
-  packetsInFlight: setting('dfs.client.write.max-packets-in-flight', positiveInteger, '80'),
+  // Hadoop's window of 5 MiB, in packets four times as large, which DataNodes handle with less work.
+  packetBytes: setting('dfs.client-write-packet-size', within(integer, 1, MAX_PACKET_BYTES), '262144'),
+  packetsInFlight: setting('dfs.client.write.max-packets-in-flight', positiveInteger, '20'),
   blockSetupRetries: setting('dfs.client.block.write.retries', count, '3'),
   exclusionMs: setting('dfs.client.write.exclude.nodes.cache.expiry.interval.millis', millis, '600000'),
   recoveryRetries: setting('dfs.client.pipeline.recovery.max-retries', count, '5'),

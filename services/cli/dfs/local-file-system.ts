@@ -10,14 +10,14 @@ import { hasCode } from '../../../shared/util/errors.ts';
 import { checksumFileOf, isChecksumFile } from './checksum-file.ts';
 import type { FileSystem } from './file-system.ts';
 
-const SMALL_BUFFER_BYTES = 64 * 1024;
-const LARGE_BUFFER_BYTES = 1024 * 1024;
+const SMALL_FILE_BYTES = 64 * 1024;
+const BUFFER_BYTES = 1024 * 1024;
 const NOMINAL_BLOCK_BYTES = 32 * 1024 * 1024;
 
 type Ownership = Readonly<{ owner: string; group: string }>;
 
 /**
- * This machine's files, as Hadoop's LocalFileSystem shows them. Metadata calls are synchronous: a command has
+ * This machine's files, as Hadoop's LocalFileSystem shows them. Short calls are synchronous: a command has
  * its process to itself, and a trip through the thread pool costs more than the call.
  */
 export class LocalFileSystem implements FileSystem {
@@ -102,12 +102,14 @@ export class LocalFileSystem implements FileSystem {
 
   async open(path: string): Promise<Pick<FileReader, 'chunks'>> {
     await translated(() => fs.accessSync(path, fs.constants.R_OK));
-    const isLarge = fs.statSync(path).size > SMALL_BUFFER_BYTES;
-    const highWaterMark = isLarge ? LARGE_BUFFER_BYTES : SMALL_BUFFER_BYTES;
+    const stats = fs.statSync(path);
+    const isSmall = stats.isFile() && stats.size <= SMALL_FILE_BYTES;
     return {
       // A generator, so that the file is opened only once somebody reads.
       async *chunks(start, end = Number.POSITIVE_INFINITY) {
-        if (end > (start ?? 0)) yield* fs.createReadStream(path, { start, end: end - 1, highWaterMark });
+        if (isSmall) yield fs.readFileSync(path).subarray(start, end);
+        else if (end > (start ?? 0))
+          yield* fs.createReadStream(path, { start, end: end - 1, highWaterMark: BUFFER_BYTES });
       },
     };
   }
@@ -116,7 +118,7 @@ export class LocalFileSystem implements FileSystem {
     return translated(() => {
       fs.mkdirSync(dirname(path), { recursive: true });
       const fd = fs.openSync(path, 'w');
-      return pipeline(content, fs.createWriteStream(path, { fd, highWaterMark: LARGE_BUFFER_BYTES }));
+      return pipeline(content, fs.createWriteStream(path, { fd, highWaterMark: BUFFER_BYTES }));
     });
   }
 

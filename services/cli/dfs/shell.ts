@@ -1,4 +1,4 @@
-import { createInterface, type Interface } from 'node:readline';
+import type { Interface } from 'node:readline';
 import { asError } from '../../../shared/util/errors.ts';
 import type { Environment } from './environment.ts';
 import { UsageError } from './errors.ts';
@@ -53,6 +53,7 @@ export class Shell {
   /** The end of the input counts as no. */
   async confirm(question: string): Promise<boolean> {
     if (!this.#input) {
+      const { createInterface } = await import('node:readline');
       const lines = createInterface({ input: this.environment.stdin() });
       this.#input = { lines, answers: lines[Symbol.asyncIterator]() };
     }

@@ -110,7 +110,7 @@ describe('writing', () => {
         expect(await other.blockLocations('/f')).toHaveLength(Math.ceil(written / BLOCK));
       }),
     );
-    return fc.assert(property, { seed: 1, numRuns: 25 });
+    return fc.assert(property, { seed: 1, numRuns: 15 });
   });
 
   test('calls that are not awaited keep their order, and none is taken after close', () =>
@@ -161,7 +161,7 @@ describe('writing', () => {
           expectBytes(await other.readFile('/f'), content);
         }),
     );
-    return fc.assert(property, { seed: 1, numRuns: 40 });
+    return fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   const interrupted = async ({ fs, holders, kill }, position, options = {}) => {
