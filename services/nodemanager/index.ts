@@ -4,6 +4,7 @@ import type { Host } from '../../shared/host/host.ts';
 import type { ContainerStatus, NodeId } from '../../shared/protocol/yarn/records.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonToken } from '../../shared/rpc/tokens.ts';
+import { mayReject } from '../../shared/util/promises.ts';
 import { YarnTokens } from '../../shared/yarn/tokens.ts';
 import { Commands } from './commands.ts';
 import { ContainerManager } from './container-manager.ts';
@@ -50,5 +51,5 @@ export async function startNodeManager(host: Host, setup: WorkerSetup): Promise<
       obey: (command, epoch) => commands.obey(command, epoch),
     })
     .catch((err) => host.log.error({ err }, 'the link to the ResourceManager broke'));
-  return { registered: link.epoch().then(() => {}) };
+  return { registered: mayReject(link.epoch().then(() => {})) };
 }

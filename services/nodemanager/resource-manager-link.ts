@@ -1,7 +1,7 @@
 import type { Address, Host } from '../../shared/host/host.ts';
 import { sleep } from '../../shared/host/time.ts';
 import type { Token } from '../../shared/protocol/security.ts';
-import { NodeNotRegisteredException, present } from '../../shared/protocol/yarn/exceptions.ts';
+import { NodeNotRegisteredException, present, YarnException } from '../../shared/protocol/yarn/exceptions.ts';
 import {
   HEARTBEAT_HOLD_MS,
   type NodeCommand,
@@ -12,6 +12,7 @@ import {
 import type { ContainerStatus } from '../../shared/protocol/yarn/records.ts';
 import { RpcClient } from '../../shared/rpc/client.ts';
 import { deferred } from '../../shared/util/deferred.ts';
+import { mayReject } from '../../shared/util/promises.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 
 export interface LinkedNode {
@@ -25,7 +26,7 @@ const FIRST_RETRY_MS = 20;
 const LONGEST_RETRY_MS = 500;
 const CALL_TIMEOUT_MS = 2 * HEARTBEAT_HOLD_MS;
 
-/** A node's side of the node tracker protocol. It never gives up on its ResourceManager. */
+/** A node's side of the node tracker protocol. It waits for an absent ResourceManager for ever. */
 export class ResourceManagerLink {
   readonly #rpc: RpcClient<typeof NodeTrackerProtocol>;
   #session = deferred<NodeSession>();
@@ -45,13 +46,20 @@ export class ResourceManagerLink {
     return (await this.#session.promise).epoch;
   }
 
-  async run(node: LinkedNode): Promise<never> {
+  /** Ends only if the node is refused, which `epoch` then tells. */
+  async run(node: LinkedNode): Promise<void> {
     for (;;) {
-      const { session } = await this.#persist('register', () => this.#rpc.call('register', node.describe()));
+      const answer = await this.#persist('register', () => this.#register(node));
+      if (answer instanceof Error) {
+        this.host.log.error({ err: answer }, 'refused by the ResourceManager');
+        return this.#session.reject(answer);
+      }
+      const { session } = answer;
       this.host.log.info({ epoch: session.epoch }, 'registered with the ResourceManager');
       this.#session.resolve(session);
       await this.#takeCommands(session, node);
       this.#session = deferred();
+      mayReject(this.#session.promise);
     }
   }
 
@@ -59,6 +67,13 @@ export class ResourceManagerLink {
     const idle = this.#unreported.size === 0;
     this.#unreported.set(formatContainerId(present(status.containerId, 'a container id')), status);
     if (idle) void this.#sendReports();
+  }
+
+  #register(node: LinkedNode): Promise<Readonly<{ session: NodeSession }> | Error> {
+    return this.#rpc.call('register', node.describe()).catch((error) => {
+      if (YarnException.is(error)) return error;
+      throw error;
+    });
   }
 
   /** Until the session is over. */

@@ -1,9 +1,9 @@
 import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunning } from '../../shared/config/edge/client-config.ts';
+import { isRunning } from '../../shared/host/real/process-table.ts';
 import { PROJECT_ROOT, scratchCli, scratchFolder } from '../support/cli.ts';
-import { runTool } from './harness/program.ts';
+import { runTool } from '../support/program.ts';
 
 const JOB = `
 import { createContext } from 'minidoop/engine';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { Program, type ProgramOptions } from '../interop/harness/program.ts';
+import { Program, type ProgramOptions } from './program.ts';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BUILT_CLI = join(PROJECT_ROOT, 'dist/minidoop.js');

@@ -3,12 +3,13 @@ import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findClientConfig, isRunning } from '../../shared/config/edge/client-config.ts';
+import { findClientConfig } from '../../shared/config/edge/client-config.ts';
 import { HdfsClient } from '../../shared/hdfs/index.ts';
 import { createRealHost } from '../../shared/host/real/index.ts';
+import { isRunning } from '../../shared/host/real/process-table.ts';
 import { seededRandom } from '../../shared/host/simulated/seeded-random.ts';
-import { Program } from '../interop/harness/program.ts';
 import { BUILT_CLI, PROJECT_ROOT, scratchCli, scratchFolder } from '../support/cli.ts';
+import { Program } from '../support/program.ts';
 
 const clientOf = async (dir: string) =>
   new HdfsClient(createRealHost(), {
@@ -172,12 +173,22 @@ test("run exits with its command's status, and leaves nothing", async () => {
 
 test('an interrupted run leaves nothing', async () => {
   const env = { TMPDIR: await scratchFolder() };
-  const run = new Program(process.execPath, [BUILT_CLI, 'run', '--', 'sh', '-c', 'echo $$; exec sleep 600'], {
-    env,
-  });
+  const run = new Program(
+    process.execPath,
+    [BUILT_CLI, 'run', '--', 'sh', '-c', 'sleep 600 & echo $!; wait'],
+    {
+      env,
+    },
+  );
   const [commandPid] = await run.waitFor('stdout', /\d+/);
   process.kill(run.pid, 'SIGINT');
   expect((await run.outcome).exitCode).toBe(130);
-  expect(isRunning(Number(commandPid))).toBe(false);
+  await expect.poll(() => isRunning(Number(commandPid))).toBe(false);
   expect(await readdir(env.TMPDIR)).toEqual([]);
+});
+
+test('a worker that its master refuses fails the start with the reason', async () => {
+  const { attempt } = await scratchCli();
+  const { stderr } = await attempt(['run', '--set', 'yarn.nodemanager.resource.memory-mb=1', '--', 'true']);
+  expect(stderr).toContain('nm1 offers 1 MB, less than the 1024 MB');
 });

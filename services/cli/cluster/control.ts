@@ -1,6 +1,7 @@
 // The commands that act on a cluster that is already running.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findRunning, isRunning } from '../../../shared/config/edge/client-config.ts';
+import { findRunning } from '../../../shared/config/edge/client-config.ts';
+import { isRunning } from '../../../shared/host/real/process-table.ts';
 import { environmentOf } from '../../cluster/edge/status.ts';
 import type { Fault } from '../../cluster/faults.ts';
 import { AdminClient } from './admin-client.ts';

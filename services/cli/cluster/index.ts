@@ -37,7 +37,11 @@ export function registerClusterCommands(program: Command): void {
     .addOption(new Option('--ephemeral', 'always so').hideHelp())
     .addOption(new Option('--random-ports', 'always so').hideHelp())
     .passThroughOptions()
-    .action(async (command, args, options) => (await import('./run.ts')).run(command, args, options));
+    .action(async (command, args, options) => {
+      if (program.opts().dir !== undefined)
+        throw new Error('run always takes a fresh folder, so it has no use for --dir');
+      await (await import('./run.ts')).run(command, args, options);
+    });
 
   inFolder('fault')
     .description('break the cluster on purpose')

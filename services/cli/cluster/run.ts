@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { exitStatusOf } from '../../../shared/host/real/processes.ts';
+import { closeSync, openSync } from 'node:fs';
+import { exitStatusOf, signalGroup } from '../../../shared/host/real/processes.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 import { type ClusterOptions, startCluster } from '../../cluster/index.ts';
 import { printWarning } from './output.ts';
@@ -17,11 +18,18 @@ export async function run(command: string, args: readonly string[], options: Clu
   let child: ChildProcess | undefined;
   let interruption: NodeJS.Signals | undefined;
   const start = new AbortController();
+  // In a group of its own, all that the command starts can be ended with it. But it would lose the terminal,
+  // which anyway sends Ctrl-C to all of them.
+  const detached = !hasTerminal();
+  const signalCommand = (signal: NodeJS.Signals): void => {
+    if (detached) signalGroup(child?.pid, signal);
+    else child?.kill(signal);
+  };
   onStopSignal((signal) => {
     start.abort();
     interruption = signal;
-    child?.kill(signal);
-    setTimeout(() => child?.kill('SIGKILL'), GRACE_MS).unref();
+    signalCommand(signal);
+    setTimeout(() => signalCommand('SIGKILL'), GRACE_MS).unref();
   });
 
   const cluster = await startCluster({ ...options, onWarning: printWarning, signal: start.signal }).catch(
@@ -33,7 +41,7 @@ export async function run(command: string, args: readonly string[], options: Clu
   if (!cluster) return;
   try {
     if (!interruption)
-      child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...cluster.env } });
+      child = spawn(command, args, { detached, stdio: 'inherit', env: { ...process.env, ...cluster.env } });
     const [status, signal] = child ? await once(child, 'exit') : [null, interruption];
     process.exitCode = exitStatusOf(status, signal);
   } catch (error) {
@@ -41,6 +49,16 @@ export async function run(command: string, args: readonly string[], options: Clu
     printWarning(`${command}: ${missing ? 'command not found' : asError(error).message}`);
     process.exitCode = missing ? NOT_FOUND : NOT_RUNNABLE;
   } finally {
+    signalCommand('SIGKILL');
     await cluster.stop();
+  }
+}
+
+function hasTerminal(): boolean {
+  try {
+    closeSync(openSync('/dev/tty', 'r'));
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -123,7 +123,7 @@ async function launch(
 
   const clientSettings = cluster.config.toRecord();
   await writeConfDir(folder.confDir, clientSettings);
-  await folder.announce({ pid, admin, clientSettings });
+  await folder.announce({ admin, clientSettings });
 
   const unread = config.unreadKeys().filter((key) => key in spec.set);
   const warnings = [

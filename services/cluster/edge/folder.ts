@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Announcement, RUNNING_FILE } from '../../../shared/config/edge/client-config.ts';
 import type { KeyValueStore } from '../../../shared/host/host.ts';
 import { realDisk } from '../../../shared/host/real/disk.ts';
+import { birthmarkOf } from '../../../shared/host/real/process-table.ts';
 import { openLevelStore } from '../../../shared/host/real/store.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 import { type ClusterSpec, parseSpec } from './spec.ts';
@@ -51,8 +52,9 @@ export class ClusterFolder {
     return this.#replace(SPEC_FILE, spec, { sync: !spec.ephemeral });
   }
 
-  announce(running: Announcement): Promise<void> {
-    return this.#replace(RUNNING_FILE, running, { sync: false });
+  announce(running: Pick<Announcement, 'admin' | 'clientSettings'>): Promise<void> {
+    const { pid } = process;
+    return this.#replace(RUNNING_FILE, { pid, birthmark: birthmarkOf(pid), ...running }, { sync: false });
   }
 
   /** Removes only what a cluster puts here. */

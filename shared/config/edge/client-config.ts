@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
+import { birthmarkOf } from '../../host/real/process-table.ts';
 import { hasCode } from '../../util/errors.ts';
 import { Configuration } from '../configuration.ts';
 
@@ -11,6 +12,7 @@ export type ClusterLocator = Readonly<{ dir?: string; hadoopConf?: string }>;
 export const RUNNING_FILE = 'running.json';
 export type Announcement = Readonly<{
   pid: number;
+  birthmark: string;
   admin: string;
   clientSettings: Readonly<Record<string, string>>;
 }>;
@@ -42,20 +44,9 @@ export function findRunning(dir: string): Announcement | undefined {
   try {
     const running: Announcement = JSON.parse(readFileSync(join(dir, RUNNING_FILE), 'utf8'));
     // After a kill -9 the file is still there, and its ports may be another cluster's by now.
-    return isRunning(running.pid) ? running : undefined;
+    return birthmarkOf(running.pid) === running.birthmark ? running : undefined;
   } catch (error) {
     if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return undefined;
     throw error;
-  }
-}
-
-/** Whether one of our own user's processes has this id. */
-export function isRunning(pid: number): boolean {
-  try {
-    // In a container without an init, nobody collects a dead daemon, and signals still find it.
-    if (process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))) return false;
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

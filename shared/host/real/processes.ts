@@ -19,6 +19,14 @@ export function exitStatusOf(status: number | null, signal: NodeJS.Signals): num
   return status ?? 128 + constants.signals[signal];
 }
 
+export function signalGroup(leaderPid: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (leaderPid) process.kill(-leaderPid, signal);
+  } catch {
+    // The group has gone already.
+  }
+}
+
 function launch(program: Launch): ChildProcess {
   const script = join(program.workDir, SCRIPT_NAME);
   writeFileSync(script, scriptOf(program), { mode: 0o700 });
@@ -32,23 +40,17 @@ function launch(program: Launch): ChildProcess {
   closeSync(output);
 
   let groupIsOurs = true;
-  const signalGroup = (signal: NodeJS.Signals): void => {
-    try {
-      if (groupIsOurs && child.pid) process.kill(-child.pid, signal);
-    } catch {
-      // The group has gone already.
-    }
-  };
+  const signal = (name: NodeJS.Signals): void => signalGroup(groupIsOurs ? child.pid : undefined, name);
   const exited = once(child, 'exit')
-    .then(([status, signal]) => exitStatusOf(status, signal))
+    .then(([status, killer]) => exitStatusOf(status, killer))
     .catch(() => NOT_STARTED)
     .finally(() => {
-      signalGroup('SIGKILL');
+      signal('SIGKILL');
       // From here on the number may be another process's.
       groupIsOurs = false;
       child.stdio[3]?.destroy();
     });
-  return { pid: child.pid ?? 0, exited, signal: signalGroup };
+  return { pid: child.pid ?? 0, exited, signal };
 }
 
 /** Nothing is escaped, on purpose: YARN's applications count on this one round of shell expansion. */

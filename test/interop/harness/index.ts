@@ -1,7 +1,8 @@
 // Apache Hadoop for tests and benchmarks: its clients to run against us, and its clusters as a peer.
+
+export { type Outcome, Program, runTool } from '../../support/program.ts';
 export { startDaemons } from './daemons.ts';
 export { findJar, installHadoop } from './installation.ts';
 export { FS_SHELL, fsShell, runJava, startJava } from './jvm.ts';
 export { type MiniCluster, startMiniCluster } from './mini-cluster.ts';
 export type { Peer, PeerOptions } from './peer.ts';
-export { type Outcome, Program, runTool } from './program.ts';

@@ -1,8 +1,8 @@
 import { copyFile, mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runTool } from '../../support/program.ts';
 import { cachedFolder } from './cache.ts';
-import { runTool } from './program.ts';
 
 const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
 const SOURCE_DIR = fileURLToPath(new URL('java', import.meta.url));

@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
+import { type Outcome, Program } from '../../support/program.ts';
 import { installHadoop } from './installation.ts';
-import { type Outcome, Program } from './program.ts';
 
 export const FS_SHELL = 'org.apache.hadoop.fs.FsShell';
 

@@ -3,9 +3,9 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { formatSiteXml } from '../../../shared/config/site-xml.ts';
+import type { Program } from '../../support/program.ts';
 import { installHadoop } from './installation.ts';
 import { type JvmOptions, startJava } from './jvm.ts';
-import type { Program } from './program.ts';
 
 export type Settings = Readonly<Record<string, string>>;
 

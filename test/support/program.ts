@@ -5,7 +5,7 @@ import {
 } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import type { Writable } from 'node:stream';
-import { hasCode, invariant } from '../../../shared/util/errors.ts';
+import { hasCode, invariant } from '../../shared/util/errors.ts';
 
 const QUOTED_OUTPUT_CHARS = 6000;
 
