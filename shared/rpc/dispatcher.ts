@@ -64,8 +64,9 @@ export class Dispatcher {
 }
 
 function routesOf({ protocol, handlers }: Service): Map<string, Route> {
-  const routes = Object.entries(protocol.methods).map(([name, method]): [string, Route] => {
-    return [name, { ...method, name, handle: handlers[name] as Route['handle'] }];
+  const routes = Object.entries(protocol.methods).flatMap(([name, method]): [string, Route][] => {
+    const handle = handlers[name] as Route['handle'] | undefined;
+    return handle ? [[name, { ...method, name, handle }]] : [];
   });
   return new Map(routes);
 }

@@ -9,7 +9,8 @@ import { serverOperations } from './server.ts';
 import { treeOperations } from './tree.ts';
 import { writingOperations } from './writing.ts';
 
-const operations: Operations<ClientProtocol['methods']> = {
+/** A method that is missing here fails by name. */
+const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...attributeOperations,
   ...pipelineOperations,
   ...readingOperations,
