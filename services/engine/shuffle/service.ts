@@ -8,6 +8,7 @@ import type { Token } from '../../../shared/protocol/security.ts';
 import { RpcClient } from '../../../shared/rpc/client.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
 import { asError } from '../../../shared/util/errors.ts';
+import { mayReject } from '../../../shared/util/promises.ts';
 import type { Segment } from '../plan.ts';
 import type { ShuffleFiles } from './files.ts';
 
@@ -69,9 +70,7 @@ export class ShuffleFetcher {
     const inFlight: Promise<Buffer>[] = [];
     for (const piece of segments.flatMap(inPieces)) {
       const arrival = this.#read(piece).catch((error) => Promise.reject(new FetchFailure(piece, error)));
-      // A failure is reported when its turn comes, or never if the reader has stopped by then.
-      arrival.catch(() => {});
-      if (inFlight.push(arrival) === PIECES_IN_FLIGHT) yield* inFlight.splice(0, 1);
+      if (inFlight.push(mayReject(arrival)) === PIECES_IN_FLIGHT) yield* inFlight.splice(0, 1);
     }
     yield* inFlight;
   }
