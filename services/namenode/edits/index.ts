@@ -7,7 +7,7 @@ import { type CallEdits, callAppliers } from './calls.ts';
 import { type TreeEdits, treeAppliers } from './tree.ts';
 import { type WritingEdits, writingAppliers } from './writing.ts';
 
-/** The names of the edits and of their fields are the stored format, as are those of the tables' rows. */
+/** The names of the edits and of their fields are the stored format, as are the tables' rows. */
 const FORMAT_VERSION = 1;
 
 type Edits = AttributeEdits & CallEdits & TreeEdits & WritingEdits;

@@ -2,7 +2,7 @@ import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts
 import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
 import { attributeOperations } from './attributes.ts';
-import type { Operations } from './operation.ts';
+import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
 import { readingOperations } from './reading.ts';
 import { serverOperations } from './server.ts';
@@ -20,9 +20,9 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
 };
 
 export function clientService(nameNode: NameNode): Service {
-  const handlers = Object.entries(operations).map(([name, operation]) => [
-    name,
-    (request: never, call: Call) => operation({ ...nameNode, call }, request),
-  ]);
+  const handlers = Object.entries(ClientProtocol.methods).map(([name, method]) => {
+    const operation = operations[name as keyof typeof operations];
+    return [name, (request: never, call: Call) => operation(contextOf(nameNode, method, call), request)];
+  });
   return { protocol: ClientProtocol, handlers: Object.fromEntries(handlers) };
 }

@@ -1,10 +1,15 @@
-import type { Methods } from '../../../shared/protocol/protocol.ts';
+import type { Method, Methods } from '../../../shared/protocol/protocol.ts';
 import type { Decoded, Encodable } from '../../../shared/protocol/schema.ts';
 import type { Call } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
 
 /** The NameNode, as one call sees it. */
-export type Context = NameNode & Readonly<{ call: Call }>;
+export type Context = NameNode & Readonly<{ call: Call; method: Method }>;
+
+export function contextOf(nameNode: NameNode, method: Method, call: Call): Context {
+  // Copying the NameNode's fields would cost more than most operations do.
+  return Object.assign(Object.create(nameNode), { method, call });
+}
 
 /**
  * A function for each method. It makes all of its checks before its first edit, and never waits between the
@@ -22,12 +27,15 @@ export function atMostOnce<Answer>(context: Context, operation: () => Answer): A
   const { clientId, callId } = context.call;
   if (clientId.length === 0) return operation();
   const call = `${clientId.toString('base64')}${callId}`;
+  const { response } = context.method;
   const earlier = context.state.retryCache.find(call);
-  if (earlier) return earlier.answer as Answer;
+  if (earlier) return response.decode(Buffer.from(earlier.answer, 'base64')) as Answer;
 
   const editsBefore = context.editCount();
   const answer = operation();
-  if (context.editCount() > editsBefore)
-    context.commit({ kind: 'answer', call, answer, atMs: context.nowMs() });
+  if (context.editCount() > editsBefore) {
+    const encoded = response.encode(answer as never).toString('base64');
+    context.commit({ kind: 'answer', call, answer: encoded, atMs: context.nowMs() });
+  }
   return answer;
 }

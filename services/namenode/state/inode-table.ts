@@ -5,14 +5,25 @@ import { Directory, File, type Inode, type InodeFields, type Writer } from './in
 import type { Leases } from './leases.ts';
 import { type Namespace, ROOT_ID } from './namespace.ts';
 
-type FileRow = Readonly<{
-  replication: number;
-  blockSizeBytes: number;
-  blocks: readonly (readonly [id: number, generationStamp: number, numBytes: number])[];
-  open?: Readonly<{ writer: Writer; isWritingLastBlock: boolean }>;
-}>;
+// Rows are tuples because a restart spends most of its time reading them. New fields go at the end.
+type InodeRow = readonly [
+  id: number,
+  parentId: number | undefined,
+  name: string,
+  access: readonly [owner: string, group: string, mode: number],
+  modifiedMs: number,
+  accessedMs: number,
+  file: FileRow | undefined,
+];
 
-type InodeRow = InodeFields & Readonly<{ parentId?: number; file?: FileRow }>;
+type FileRow = readonly [
+  replication: number,
+  blockSizeBytes: number,
+  blocks: readonly (readonly [id: number, generationStamp: number, numBytes: number])[],
+  open: OpenFile | undefined,
+];
+
+type OpenFile = Readonly<{ writer: Writer; isWritingLastBlock: boolean }>;
 
 /** The stored form of the namespace: a row for each inode, with a file's blocks and lease in it. */
 export class InodeTable implements Table<number, InodeRow> {
@@ -31,20 +42,21 @@ export class InodeTable implements Table<number, InodeRow> {
   save(id: number): InodeRow | undefined {
     const inode = this.namespace.inodes.get(id);
     if (!inode) return undefined;
-    const { name, access, modifiedMs, accessedMs, parent } = inode;
+    const { parent, name, access, modifiedMs, accessedMs } = inode;
     const file = inode instanceof File ? saveFile(inode) : undefined;
-    return { id, name, access, modifiedMs, accessedMs, parentId: parent?.id, file };
+    return [id, parent?.id, name, [access.owner, access.group, access.mode], modifiedMs, accessedMs, file];
   }
 
-  restore(row: InodeRow): void {
-    const inode = row.file ? this.#restoreFile(row, row.file) : new Directory(row);
+  restore([id, parentId, name, [owner, group, mode], modifiedMs, accessedMs, file]: InodeRow): void {
+    const fields = { id, name, access: { owner, group, mode }, modifiedMs, accessedMs };
+    const inode = file ? this.#restoreFile(fields, file) : new Directory(fields);
     this.namespace.register(inode);
-    if (row.parentId === undefined) {
-      if (row.id !== ROOT_ID) this.namespace.detached.add(inode);
-    } else if (this.namespace.inodes.get(row.parentId)) {
-      this.namespace.link(inode, row.parentId);
+    if (parentId === undefined) {
+      if (id !== ROOT_ID) this.namespace.detached.add(inode);
+    } else if (this.namespace.inodes.get(parentId)) {
+      this.namespace.link(inode, parentId);
     } else {
-      this.#unlinked.push([inode, row.parentId]);
+      this.#unlinked.push([inode, parentId]);
     }
   }
 
@@ -53,29 +65,28 @@ export class InodeTable implements Table<number, InodeRow> {
     this.#unlinked = [];
   }
 
-  #restoreFile(fields: InodeFields, row: FileRow): File {
-    const file = new File(fields, row.replication, row.blockSizeBytes);
-    file.blocks = row.blocks.map(
-      ([id, generationStamp, numBytes], index) =>
-        new Block({ id, generationStamp, numBytes }, file, stateOf(row, index)),
-    );
+  #restoreFile(fields: InodeFields, [replication, blockSizeBytes, blocks, open]: FileRow): File {
+    const file = new File(fields, replication, blockSizeBytes);
+    file.blocks = blocks.map(([id, generationStamp, numBytes], index) => {
+      return new Block({ id, generationStamp, numBytes }, file, stateOf(open, index === blocks.length - 1));
+    });
     for (const block of file.blocks) this.blocks.add(block);
-    if (row.open) this.leases.grant(file, row.open.writer);
+    if (open) this.leases.grant(file, open.writer);
     return file;
   }
 }
 
 function saveFile({ replication, blockSizeBytes, blocks, writer, lastBlock }: File): FileRow {
-  return {
+  return [
     replication,
     blockSizeBytes,
-    blocks: blocks.map(({ id, generationStamp, numBytes }) => [id, generationStamp, numBytes]),
-    open: writer && { writer, isWritingLastBlock: lastBlock?.state === 'underConstruction' },
-  };
+    blocks.map(({ id, generationStamp, numBytes }) => [id, generationStamp, numBytes]),
+    writer && { writer, isWritingLastBlock: lastBlock?.state === 'underConstruction' },
+  ];
 }
 
 /** Reports make a block complete, and they aren't stored: an open file's blocks must be reported again. */
-function stateOf({ open, blocks }: FileRow, index: number): BlockState {
+function stateOf(open: OpenFile | undefined, isLast: boolean): BlockState {
   if (!open) return 'complete';
-  return open.isWritingLastBlock && index === blocks.length - 1 ? 'underConstruction' : 'committed';
+  return isLast && open.isWritingLastBlock ? 'underConstruction' : 'committed';
 }

@@ -11,7 +11,7 @@ export class ResolvedPath {
 
   constructor(root: Directory, path: string) {
     if (!path.startsWith('/')) throw InvalidPathException(`Invalid path name ${path}: it is not absolute`);
-    this.names = path.split('/').filter((name) => name !== '');
+    this.names = path.match(/[^/]+/g) ?? [];
     const inodes: Inode[] = [root];
     this.inodes = inodes;
     this.deepest = root;

@@ -5,7 +5,8 @@ const MAX_ENTRIES = 100_000;
 /** A Map is slow to give up its oldest entries one at a time. */
 const EVICT_EVERY = 256;
 
-export type Answered = Readonly<{ call: string; atMs: number; answer: unknown }>;
+/** `answer` is the response's bytes in base64, which takes a fraction of the memory of its objects. */
+export type Answered = Readonly<{ call: string; atMs: number; answer: string }>;
 type Row = Answered & Readonly<{ serial: number }>;
 
 /** What recent calls were answered, for when a client repeats one whose reply it never got. */

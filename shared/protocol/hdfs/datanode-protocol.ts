@@ -9,7 +9,8 @@
 //
 // After any failed call the DataNode starts again at 1; a call on a connection that has not registered fails
 // with UnregisteredNodeException. Nothing is ever sent twice, because the NameNode works out afresh from the
-// full report what is left to do.
+// full report what is left to do. So deletions that were ordered in one session end before the next begins:
+// a replica that is reported and then deleted may be the one that the NameNode has chosen to keep.
 import { method, protocol } from '../protocol.ts';
 import {
   bool,

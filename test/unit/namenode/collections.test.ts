@@ -39,7 +39,11 @@ test('NameIndex finds and pages names in signed UTF-8 order, across many runs', 
   const property = fc.property(names(3000), names(1000), names(20), (added, deleted, probes) => {
     const model = new Set(added);
     const index = new NameIndex();
-    for (const name of model) index.add({ name });
+    for (const [count, name] of [...model].entries()) {
+      // From its first listing on, an index keeps its order up to date.
+      if (count === 300) index.page('', 1);
+      index.add({ name });
+    }
     for (const name of deleted) {
       model.delete(name);
       index.delete(name);

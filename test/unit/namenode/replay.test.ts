@@ -31,7 +31,7 @@ function possibleEdits({ namespace, identity }, n, atMs) {
     { kind: 'setAccess', id, access: access(n) },
     { kind: 'setTimes', id, modifiedMs: n, accessedMs: atMs },
     { kind: 'issueGenerationStamp', generationStamp },
-    { kind: 'answer', call: `call${atMs}`, atMs, answer: { path: Buffer.from('x'), n } },
+    { kind: 'answer', call: `call${atMs}`, atMs, answer: `${n}` },
     movable && { kind: 'move', id: movable.id, parentId: parent.id, name: entry.name, atMs },
     movable && { kind: 'remove', id: movable.id, atMs },
     file && { kind: 'setReplication', id: file.id, replication: 1 + (n % 5) },
@@ -97,7 +97,7 @@ test('checkpoints and replay bring back exactly the live state', () => {
 test('the retry cache forgets calls after ten minutes', () => {
   const { retryCache } = emptyState(new Simulation({ seed: 1 }).clock);
   for (let second = 1; second <= 1024; second++)
-    retryCache.remember({ call: `${second}`, atMs: second * 1000, answer: {} });
+    retryCache.remember({ call: `${second}`, atMs: second * 1000, answer: '' });
   expect(retryCache.find('423')).toBeUndefined();
   expect(retryCache.find('424')).toBeDefined();
 });
