@@ -1,4 +1,5 @@
 import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import type { MethodName } from '../../../shared/protocol/protocol.ts';
 import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
 import { attributeOperations } from './attributes.ts';
@@ -20,8 +21,8 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
 };
 
 export function clientService(nameNode: NameNode): Service {
-  const handlers = Object.entries(ClientProtocol.methods).map(([name, method]) => {
-    const operation = operations[name as keyof typeof operations];
+  const handlers = Object.entries(operations).map(([name, operation]) => {
+    const method = ClientProtocol.methods[name as MethodName<ClientProtocol>];
     return [name, (request: never, call: Call) => operation(contextOf(nameNode, method, call), request)];
   });
   return { protocol: ClientProtocol, handlers: Object.fromEntries(handlers) };
