@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -9,7 +9,7 @@ import { createRealHost } from '../../shared/host/real/index.ts';
 import { isRunning } from '../../shared/host/real/process-table.ts';
 import { seededRandom } from '../../shared/host/simulated/seeded-random.ts';
 import { BUILT_CLI, PROJECT_ROOT, scratchCli, scratchFolder } from '../support/cli.ts';
-import { Program } from '../support/program.ts';
+import { Program, runTool } from '../support/program.ts';
 
 const clientOf = async (dir: string) =>
   new HdfsClient(createRealHost(), {
@@ -123,18 +123,21 @@ test('a --dir that is empty or a file is refused', async () => {
   expect((await attempt(['status', '--dir', 'file'])).stderr).toContain('No cluster is running');
 });
 
-test.each(['up', 'up --detach', 'run true'])('Ctrl-C ends a start that is stuck: %s', async (line) => {
+test.each(['up', 'up --detach', 'run true'])('Ctrl-C during the start leaves nothing: %s', async (line) => {
   const [command = '', ...args] = line.split(' ');
   const folder = await scratchFolder();
   const env = { TMPDIR: folder, MINIDOOP_DIR: join(folder, 'cluster') };
-  // The ResourceManager turns such a small node away.
-  const options = ['--random-ports', '--nodes', '1', '--set', 'yarn.nodemanager.resource.memory-mb=1'];
+  // A pipe in place of the file holds the start until the signal has been sent.
+  const config = join(await scratchFolder(), 'cluster.yaml');
+  await runTool('mkfifo', [config]);
+  const options = ['--random-ports', '--config', config];
   const cli = new Program(process.execPath, [BUILT_CLI, command, ...options, ...args], { env });
-  const files = () => readdir(folder, { recursive: true });
-  await expect.poll(files, { timeout: 30_000 }).toContainEqual(expect.stringContaining('nm1.log'));
+  const pipe = await open(config, 'w');
   process.kill(cli.pid, 'SIGINT');
-  await cli.outcome;
-  await expect.poll(files, { timeout: 30_000 }).toEqual([]);
+  await pipe.writeFile('nodes: 50');
+  await pipe.close();
+  expect((await cli.outcome).stdout).toBe('');
+  await expect.poll(() => readdir(folder), { timeout: 30_000 }).toEqual([]);
 });
 
 test("a configuration folder's addresses and unknown keys are reported", async () => {
