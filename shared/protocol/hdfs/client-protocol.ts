@@ -1,19 +1,23 @@
 import { protocol } from '../protocol.ts';
+import { aclMethods } from './client/acls.ts';
 import { attributeMethods } from './client/attributes.ts';
 import { readingMethods } from './client/reading.ts';
 import { serverMethods } from './client/server.ts';
 import { treeMethods } from './client/tree.ts';
 import { pipelineMethods, writingMethods } from './client/writing.ts';
+import { xattrMethods } from './client/xattrs.ts';
 
 export { CreateFlag } from './client/writing.ts';
 
 /** What clients ask of the NameNode. */
 export const ClientProtocol = protocol('org.apache.hadoop.hdfs.protocol.ClientProtocol', {
+  ...aclMethods,
   ...attributeMethods,
   ...pipelineMethods,
   ...readingMethods,
   ...serverMethods,
   ...treeMethods,
   ...writingMethods,
+  ...xattrMethods,
 });
 export type ClientProtocol = typeof ClientProtocol;
