@@ -30,6 +30,7 @@ export class NameNodeLink {
   readonly #registered = deferred();
   #epoch = 0;
   #failuresInARow = 0;
+  #deleting: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly node: DataNode,
@@ -66,6 +67,8 @@ export class NameNodeLink {
   async #runSession(nameNode: NameNode): Promise<void> {
     const { host, identity, reporter } = this.node;
     const { id, rack } = this.registration;
+    // A doomed replica must not be reported: the NameNode might count on it, and delete another instead.
+    await this.#deleting;
     const request = { id, rack, storages: await this.#storages(), clusterId: identity.clusterId };
     const session = await withTimeout(
       host.clock,
@@ -103,7 +106,7 @@ export class NameNodeLink {
   #obey({ epoch, deletions, copies }: Commands): void {
     if (epoch < this.#epoch) return;
     this.#epoch = epoch;
-    void this.#delete(deletions);
+    if (deletions.length > 0) this.#deleting = this.#deleting.then(() => this.#delete(deletions));
     for (const copy of copies) void this.#replicate(copy);
   }
 
