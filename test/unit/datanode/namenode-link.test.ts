@@ -108,3 +108,22 @@ test.each(['overwritten', 'cut short', 'removed'])(
       expect(replicaOn(bed, 'dn2')).toBeUndefined();
     }),
 );
+
+test('a replica that waits for its deletion is not reported to the next NameNode', () =>
+  withDataNodes(['dn1'], async (bed) => {
+    await bed.write(['dn1'], data);
+    const backlog = [];
+    for (let blockId = 1; blockId <= 600; blockId++) {
+      const block = { ...BLOCK, blockId: BLOCK.blockId + blockId };
+      const base = { block, token: bed.tokens.issue('alice', block.blockId, ['WRITE']) };
+      await send(await bed.open(['dn1'], { header: { base, clientName: 'test' } }), lastPacket(0, 0));
+      backlog.push(block);
+    }
+    const { deleted } = bed.nameNode.node('dn1');
+    bed.nameNode.command('dn1', { deletions: [...backlog, BLOCK] });
+    await bed.until(() => deleted.length > 0);
+    await bed.nameNode.stop();
+    await bed.nameNode.start();
+    await bed.until(() => bed.nameNode.sessions.get('dn1')?.reportedInFull);
+    expect(replicaOn(bed, 'dn1')).toBeUndefined();
+  }));
