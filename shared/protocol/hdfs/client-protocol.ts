@@ -1,8 +1,10 @@
 import { protocol } from '../protocol.ts';
 import { aclMethods } from './client/acls.ts';
+import { adminMethods } from './client/admin.ts';
 import { attributeMethods } from './client/attributes.ts';
 import { readingMethods } from './client/reading.ts';
 import { serverMethods } from './client/server.ts';
+import { storagePolicyMethods } from './client/storage-policies.ts';
 import { treeMethods } from './client/tree.ts';
 import { pipelineMethods, writingMethods } from './client/writing.ts';
 import { xattrMethods } from './client/xattrs.ts';
@@ -12,10 +14,12 @@ export { CreateFlag } from './client/writing.ts';
 /** What clients ask of the NameNode. */
 export const ClientProtocol = protocol('org.apache.hadoop.hdfs.protocol.ClientProtocol', {
   ...aclMethods,
+  ...adminMethods,
   ...attributeMethods,
   ...pipelineMethods,
   ...readingMethods,
   ...serverMethods,
+  ...storagePolicyMethods,
   ...treeMethods,
   ...writingMethods,
   ...xattrMethods,

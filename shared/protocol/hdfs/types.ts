@@ -110,6 +110,7 @@ export const FileStatus = message('hadoop.hdfs.HdfsFileStatusProto', {
   locations: optional(12, LocatedBlocks),
   fileId: defaulted(13, uint64, 0),
   childrenNum: defaulted(14, int32, -1),
+  storagePolicy: defaulted(16, uint32, 0),
   flags: defaulted(18, uint32, 0),
 });
 export type FileStatus = Decoded<typeof FileStatus>;

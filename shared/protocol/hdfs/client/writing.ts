@@ -14,7 +14,7 @@ import { DatanodeId, DatanodeInfo, ExtendedBlock, FileStatus, LocatedBlock, Perm
 import { call } from './call.ts';
 
 /** The bits of `createFlag`. */
-export const CreateFlag = { create: 1, overwrite: 2, append: 4, newBlock: 32 } as const;
+export const CreateFlag = { create: 1, overwrite: 2, append: 4, lazyPersist: 16, newBlock: 32 } as const;
 
 export const AddBlockFlag = enumeration('hadoop.hdfs.AddBlockFlagProto', {
   NO_LOCAL_WRITE: 1,
@@ -47,6 +47,8 @@ export const writingMethods = {
       previous: optional(3, ExtendedBlock),
       excludeNodes: repeated(4, DatanodeInfo),
       fileId: defaulted(5, uint64, 0),
+      /** Each is `host:port`. */
+      favoredNodes: repeated(6, string),
       flags: repeated(7, AddBlockFlag),
     },
     { block },
