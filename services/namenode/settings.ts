@@ -2,6 +2,8 @@ import { type Configuration, type Settings, setting } from '../../shared/config/
 import {
   decimal,
   durationMs,
+  flag,
+  integer,
   oneOf,
   positiveInteger,
   sizeBytes,
@@ -13,6 +15,8 @@ const table = {
   superuserGroup: setting('dfs.permissions.superusergroup', text, 'supergroup'),
   accessTimePrecisionMs: setting('dfs.namenode.accesstime.precision', durationMs('ms'), '1h'),
   listLimit: setting('dfs.ls.limit', positiveInteger, '1000'),
+  openFilesLimit: setting('dfs.namenode.list.openfiles.num.responses', positiveInteger, '1000'),
+  corruptFilesLimit: setting('dfs.namenode.max-corrupt-file-blocks-returned', positiveInteger, '100'),
 
   // What clients are told to use.
   blockSizeBytes: setting('dfs.blocksize', sizeBytes, '128m'),
@@ -36,6 +40,15 @@ const table = {
   heartbeatIntervalMs: setting('dfs.heartbeat.interval', within(durationMs('s'), 1), '3s'),
   recheckIntervalMs: setting('dfs.namenode.heartbeat.recheck-interval', within(durationMs('ms'), 0)),
   safeModeThreshold: setting('dfs.namenode.safemode.threshold-pct', within(decimal, 0), '0.999f'),
+  safeModeMinDataNodes: setting('dfs.namenode.safemode.min.datanodes', within(integer, 0), '0'),
+  /** 30 s in Hadoop. */
+  safeModeExtensionMs: setting('dfs.namenode.safemode.extension', within(durationMs('ms'), 0), '0'),
+  staleIntervalMs: setting('dfs.namenode.stale.datanode.interval', within(durationMs('ms'), 1), '30s'),
+  /** These two are off in Hadoop. */
+  avoidsStaleForReads: setting('dfs.namenode.avoid.read.stale.datanode', flag, 'true'),
+  avoidsStaleForWrites: setting('dfs.namenode.avoid.write.stale.datanode', flag, 'true'),
+  excludeFile: setting('dfs.hosts.exclude', text, ''),
+  storagePoliciesEnabled: setting('dfs.storage.policy.enabled', flag, 'true'),
   maxCopiesPerNode: setting('dfs.namenode.replication.max-streams', positiveInteger, '2'),
   copyTimeoutMs: setting(
     'dfs.namenode.reconstruction.pending.timeout-sec',

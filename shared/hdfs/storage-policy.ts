@@ -62,3 +62,11 @@ export function typesWithout(types: readonly StorageType[], taken: readonly Stor
   for (const type of taken) if (left.includes(type)) left.splice(left.indexOf(type), 1);
   return left;
 }
+
+/** As Hadoop prints it. */
+export function describePolicy(policy: StoragePolicy): string {
+  const lists = (['storageTypes', 'creationFallbacks', 'replicationFallbacks'] as const).map(
+    (field) => `${field}=[${policy[field].join(', ')}]`,
+  );
+  return `BlockStoragePolicy{${policy.name}:${policy.id}, ${lists.join(', ')}}`;
+}

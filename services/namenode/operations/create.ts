@@ -11,6 +11,7 @@ import { checkBlockSize, checkNewEntries, checkReplication } from './limits.ts';
 import { lookUpTarget } from './lookup.ts';
 import { checkParentExists, prepareInode } from './new-inodes.ts';
 import type { Context } from './operation.ts';
+import { fixLazyPersist } from './storage-policies.ts';
 
 export function createFile(context: Context, request: Request<ClientProtocol, 'create'>): Inode {
   const { src, masked, clientName, createFlag, createParent, replication, blockSize } = request;
@@ -33,6 +34,7 @@ export function createFile(context: Context, request: Request<ClientProtocol, 'c
   context.commit({ kind: 'addFile', ...fields, replication, blockSizeBytes: blockSize, writer });
   const file = context.state.namespace.inodes.get(fields.id);
   invariant(file, 'a file exists once it has been added');
+  fixLazyPersist(context, file, (createFlag & CreateFlag.lazyPersist) !== 0);
   return file;
 }
 

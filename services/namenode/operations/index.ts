@@ -7,6 +7,7 @@ import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
 import { readingOperations } from './reading.ts';
 import { serverOperations } from './server.ts';
+import { storagePolicyOperations } from './storage-policies.ts';
 import { treeOperations } from './tree.ts';
 import { writingOperations } from './writing.ts';
 
@@ -16,6 +17,7 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...pipelineOperations,
   ...readingOperations,
   ...serverOperations,
+  ...storagePolicyOperations,
   ...treeOperations,
   ...writingOperations,
 };

@@ -1,6 +1,7 @@
 import type { FileStatus, LocatedBlocks } from '../../../shared/protocol/hdfs/types.ts';
 import type { Encodable } from '../../../shared/protocol/schema.ts';
 import { Directory, File, type Inode } from '../state/inode.ts';
+import { policyIdOf } from '../state/storage-policies.ts';
 
 const NO_NAME = Buffer.alloc(0);
 
@@ -21,6 +22,7 @@ export function statusOf(inode: Inode, name?: string, locations?: Encodable<type
     replication: file?.replication ?? 0,
     blockSize: file?.blockSizeBytes ?? 0,
     locations,
+    storagePolicy: policyIdOf(inode),
     fileId: inode.id,
     childrenNum: inode instanceof Directory ? inode.children.size : 0,
   };

@@ -10,7 +10,7 @@ type InodeRow = readonly [
   id: number,
   parentId: number | undefined,
   name: string,
-  access: readonly [owner: string, group: string, mode: number],
+  access: readonly [owner: string, group: string, mode: number, storagePolicyId: number | undefined],
   modifiedMs: number,
   accessedMs: number,
   file: FileRow | undefined,
@@ -44,11 +44,20 @@ export class InodeTable implements Table<number, InodeRow> {
     if (!inode) return undefined;
     const { parent, name, access, modifiedMs, accessedMs } = inode;
     const file = inode instanceof File ? saveFile(inode) : undefined;
-    return [id, parent?.id, name, [access.owner, access.group, access.mode], modifiedMs, accessedMs, file];
+    const { owner, group, mode, storagePolicyId } = access;
+    return [id, parent?.id, name, [owner, group, mode, storagePolicyId], modifiedMs, accessedMs, file];
   }
 
-  restore([id, parentId, name, [owner, group, mode], modifiedMs, accessedMs, file]: InodeRow): void {
-    const fields = { id, name, access: { owner, group, mode }, modifiedMs, accessedMs };
+  restore([
+    id,
+    parentId,
+    name,
+    [owner, group, mode, storagePolicyId],
+    modifiedMs,
+    accessedMs,
+    file,
+  ]: InodeRow): void {
+    const fields = { id, name, access: { owner, group, mode, storagePolicyId }, modifiedMs, accessedMs };
     const inode = file ? this.#restoreFile(fields, file) : new Directory(fields);
     this.namespace.register(inode);
     if (parentId === undefined) {

@@ -4,7 +4,13 @@ import type { Block } from './block.ts';
 export type Inode = Directory | File;
 
 /** Who may do what. Inodes share equal values (see `Namespace.shared`). */
-export type Access = Readonly<{ owner: string; group: string; mode: number }>;
+export type Access = Readonly<{
+  owner: string;
+  group: string;
+  mode: number;
+  /** Only the inode's own. Here it costs no memory for each file. */
+  storagePolicyId?: number;
+}>;
 
 /** The client that has a file open. */
 export type Writer = Readonly<{ clientName: string; clientIp: string }>;

@@ -73,7 +73,7 @@ export class Namespace {
 
   /** The one instance of this value. */
   shared(access: Access): Access {
-    const key = `${access.mode}/${access.owner.length}/${access.owner}${access.group}`;
+    const key = `${access.mode}/${access.storagePolicyId}/${access.owner.length}/${access.owner}${access.group}`;
     const known = this.#accesses.get(key);
     if (!known) this.#accesses.set(key, access);
     return known ?? access;
