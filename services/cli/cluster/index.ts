@@ -54,11 +54,12 @@ export function registerClusterCommands(program: Command): void {
 
 function withShapeOptions(command: Command): Command {
   return command
-    .option('--config <file>', 'a YAML file with nodes, racks, confDir and set')
+    .option('--config <file>', 'a YAML file with nodes, racks, confDir, set and load')
     .option('--conf-dir <dir>', 'a Hadoop configuration folder')
     .option('--nodes <count>', 'workers (default: 4)', parseCount)
     .option('--racks <count>', 'racks (default: 2)', parseCount)
-    .option('--set <key=value>', "a setting under Hadoop's key; may be repeated", addSetting);
+    .option('--set <key=value>', "a setting under Hadoop's key; may be repeated", addSetting)
+    .option('--load <local_dir[:hdfs_path]>', 'copy a folder into HDFS first; may be repeated', addLoad);
 }
 
 function dirOf(command: Command): string {
@@ -71,6 +72,10 @@ function dirOf(command: Command): string {
 function parseCount(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
   return Number(text);
+}
+
+function addLoad(load: string, loads: readonly string[] = []): string[] {
+  return [...loads, load];
 }
 
 function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {

@@ -15,8 +15,9 @@ import { makeHomeFolders } from '../home-folders.ts';
 import { adminRoutes } from './admin-api.ts';
 import { writeConfDir } from './conf-dir.ts';
 import { ClusterFolder } from './folder.ts';
+import { loadInto } from './load.ts';
 import { EmbeddedMachine } from './machine.ts';
-import { type ClusterOptions, readWishes } from './options.ts';
+import { type ClusterOptions, readWishes, type Wishes } from './options.ts';
 import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
 import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
@@ -63,7 +64,7 @@ export async function startEmbedded(
     let disposable = !stored;
     teardown.add(() => disposable && folder.empty());
     if (!stored) await folder.writeSpec(spec);
-    const running = await launch(folder, spec, teardown, options);
+    const running = await launch(folder, spec, teardown, { load: wishes.load, signal: options.signal });
     if (stored) await folder.writeSpec(spec);
     disposable = spec.ephemeral;
 
@@ -79,7 +80,7 @@ async function launch(
   folder: ClusterFolder,
   spec: ClusterSpec,
   teardown: Teardown,
-  interruptible: Interruptible,
+  { load, signal }: Pick<Wishes, 'load'> & Interruptible,
 ): Promise<RunningCluster> {
   const config = new Configuration({
     ...(spec.randomPorts ? freePorts() : {}),
@@ -102,12 +103,13 @@ async function launch(
     boot: (plan) => machine.boot(plan),
   });
   teardown.add(() => cluster.stop());
-  await startUnlessAborted(cluster, interruptible);
+  await startUnlessAborted(cluster, { signal });
 
   const fs = new HdfsClient(host, { config: cluster.config, user: superuser, retryForMs: CLIENT_RETRY_MS });
   teardown.add(() => fs.close());
   const writable = await becomesWritable(cluster, host);
   if (writable) await makeHomeFolders(fs);
+  const loadWarnings = await loadInto(fs, load, signal);
 
   const { pid } = process;
   const stop = (): Promise<void> => teardown.run();
@@ -129,6 +131,7 @@ async function launch(
   const warnings = [
     ...listed('Passed on to clients, but without effect on the cluster', unread),
     ...(writable ? [] : ['HDFS is in safe mode and refuses writes: some blocks are on no DataNode.']),
+    ...loadWarnings,
   ];
   const fault = (wanted: Fault): Promise<void> => cluster.fault(wanted);
   return {

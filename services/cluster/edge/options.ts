@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigurationError } from '../../../shared/config/configuration.ts';
+import { type LoadEntry, scanLoad } from './load.ts';
 
 export type ClusterOptions = Readonly<{
   /** Workers, each with a DataNode and a NodeManager. The default is 4. */
@@ -10,7 +11,9 @@ export type ClusterOptions = Readonly<{
   set?: Readonly<Record<string, string | number | boolean>>;
   /** A Hadoop configuration folder. Its addresses and local folders are ignored. */
   confDir?: string;
-  /** A YAML file with any of the options above. Options given here win. */
+  /** Local folders to copy into HDFS, each as `LOCAL_DIR[:HDFS_PATH]`. The default path is /FOLDER_NAME. */
+  load?: readonly string[];
+  /** A YAML file with any of the options above. Options given here win, and `load` adds to the file's. */
   config?: string;
 }>;
 
@@ -23,6 +26,7 @@ export type Wishes = Readonly<{
   replacesSettings: boolean;
   /** Keys of a configuration folder that are about the machines it was written for. */
   ignoredKeys: readonly string[];
+  load: readonly LoadEntry[];
 }>;
 
 export const MAX_NODES = 1000;
@@ -40,12 +44,17 @@ export async function readWishes(options: ClusterOptions): Promise<Wishes> {
     key,
     String(value),
   ]);
+  const loads = await Promise.all([
+    ...(file.load ?? []).map((load) => scanLoad(load, dirname(options.config ?? '.'))),
+    ...(options.load ?? []).map((load) => scanLoad(load)),
+  ]);
   return {
     nodes: checkedCount('nodes', options.nodes ?? file.nodes),
     racks: checkedCount('racks', options.racks ?? file.racks),
     set: Object.fromEntries([...fromFolder.filter(([key]) => !isIgnored(key)), ...explicit]),
     replacesSettings: confDir !== undefined || options.config !== undefined,
     ignoredKeys: fromFolder.map(([key]) => key).filter(isIgnored),
+    load: loads.flat(),
   };
 }
 
