@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 const entryPoints = {
   minidoop: 'services/cli/main.ts',
   index: 'services/cluster/index.ts',
+  hdfs: 'shared/hdfs/edge/index.ts',
   engine: 'services/engine/index.ts',
 };
 

@@ -1,3 +1,4 @@
+export type { Hdfs } from '../../shared/hdfs/edge/hdfs.ts';
 export type { HdfsClient } from '../../shared/hdfs/index.ts';
 export { HadoopError } from '../../shared/protocol/exceptions.ts';
 export type { RunningCluster } from './edge/embedded.ts';

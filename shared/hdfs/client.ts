@@ -2,6 +2,8 @@ import { type Configuration, ConfigurationError } from '../config/configuration.
 import type { Host } from '../host/host.ts';
 import { FileNotFoundException, IllegalArgumentException } from '../protocol/exceptions.ts';
 import { LONG_MAX } from '../protocol/schema.ts';
+import type { Rights } from './acl-spec.ts';
+import { Acls, toAction } from './acls.ts';
 import { glob } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
 import { BlockList } from './read/block-list.ts';
@@ -9,6 +11,8 @@ import { HdfsFileReader } from './read/file-reader.ts';
 import { Session } from './session.ts';
 import { clientSettings } from './settings.ts';
 import { toBlockLocation, toFileStatus } from './status.ts';
+import { StoragePolicies } from './storage-policies.ts';
+import { Trash } from './trash.ts';
 import type {
   BlockLocation,
   ContentSummary,
@@ -16,15 +20,19 @@ import type {
   FileContent,
   FileReader,
   FileStatus,
+  FileSystemStatus,
   FileWriter,
   OpenOptions,
 } from './types.ts';
 import { HdfsFileWriter } from './write/file-writer.ts';
 import { OpenFile } from './write/open-file.ts';
+import { XAttrs } from './xattrs.ts';
 
 export type HdfsClientOptions = Readonly<{
   config: Configuration;
   user: string;
+  /** The proxy user who logs in and acts for `user`, which the cluster has to allow. */
+  realUser?: string;
   /** Any hdfs:// URL on the cluster to use. The default is `fs.defaultFS`. */
   url?: string;
   /** How long to keep trying a NameNode that cannot be reached. */
@@ -44,9 +52,16 @@ export class HdfsClient {
   readonly homeDirectory: string;
   /** Where relative paths start. */
   readonly workingDirectory: string;
+  readonly acls: Acls;
+  readonly xattrs: XAttrs;
+  readonly storagePolicies: StoragePolicies;
+  readonly trash: Trash;
+  readonly #options: HdfsClientOptions;
   readonly #session: Session;
+  readonly #views = new Map<string, HdfsClient>();
 
-  constructor(host: Host, { config, user, url, retryForMs }: HdfsClientOptions) {
+  constructor(host: Host, options: HdfsClientOptions) {
+    const { config, user, realUser, url, retryForMs } = options;
     const settings = config.read(clientSettings);
     const authority = authorityOf(url) ?? authorityOf(settings.defaultFs);
     if (!authority)
@@ -54,7 +69,30 @@ export class HdfsClient {
     this.url = `hdfs://${authority}`;
     this.homeDirectory = `/user/${user}`;
     this.workingDirectory = this.homeDirectory;
-    this.#session = new Session(host, settings, { address: nameNodeAddress(authority), user, retryForMs });
+    this.#options = options;
+    const address = nameNodeAddress(authority);
+    this.#session = new Session(host, settings, { address, user, realUser, retryForMs });
+
+    const topic = [this.#session.nameNode, (path: string) => this.resolve(path)] as const;
+    this.acls = new Acls(...topic);
+    this.xattrs = new XAttrs(...topic);
+    this.storagePolicies = new StoragePolicies(...topic);
+    this.trash = new Trash(this, host.clock);
+  }
+
+  /**
+   * The same cluster as another user sees it. With `proxied`, this client's user logs in and acts for that one.
+   * The view is closed together with this client.
+   */
+  as(user: string, { proxied = false }: { proxied?: boolean } = {}): this {
+    const realUser = proxied ? (this.#options.realUser ?? this.#options.user) : undefined;
+    const key = JSON.stringify([user, realUser]);
+    const known = this.#views.get(key);
+    if (known && !known.#session.isClosed) return known as this;
+    const SameClass = this.constructor as new (host: Host, options: HdfsClientOptions) => this;
+    const view = new SameClass(this.#session.host, { ...this.#options, user, realUser });
+    this.#views.set(key, view);
+    return view;
   }
 
   /** The absolute path, without scheme or authority. Refuses a URL of another file system. */
@@ -80,6 +118,11 @@ export class HdfsClient {
 
   async exists(path: string): Promise<boolean> {
     return (await this.stat(path)) !== undefined;
+  }
+
+  /** Rejects with an `AccessControlException` unless the user has these rights. */
+  async access(path: string, rights: Rights): Promise<void> {
+    await this.#session.nameNode.call('checkAccess', { src: this.resolve(path), mode: toAction(rights) });
   }
 
   /** A directory's entries, in the NameNode's order. Listing a file gives that file. */
@@ -181,6 +224,12 @@ export class HdfsClient {
     };
   }
 
+  /** The room on all DataNodes together. */
+  async status(): Promise<FileSystemStatus> {
+    const { capacity, used, remaining } = await this.#session.nameNode.call('getFsStats', {});
+    return { capacityBytes: capacity, usedBytes: used, remainingBytes: remaining };
+  }
+
   /** How long the NameNode keeps what is moved to the trash. Zero when it has no trash. */
   async trashIntervalMs(): Promise<number> {
     return (await this.#session.serverDefaults()).trashIntervalMinutes * 60_000;
@@ -226,6 +275,7 @@ export class HdfsClient {
 
   /** Drops every connection and timer. Writers that are still open are aborted. */
   close(): void {
+    for (const view of this.#views.values()) view.close();
     this.#session.close();
   }
 }

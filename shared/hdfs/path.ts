@@ -32,6 +32,11 @@ export function isWithin(directory: string, path: string): boolean {
   return path === directory || path.startsWith(childPath(directory, ''));
 }
 
+/** As Java's Path class prints it: `hdfs://host:8020/a`, but `file:/a`. */
+export function qualified({ url }: Readonly<{ url: string }>, path: string): string {
+  return url.replace(/\/\/$/, '') + path;
+}
+
 export function nameNodeAddress(authority: string): Address {
   return parseAddress(authority.toLowerCase(), DEFAULT_NAMENODE_PORT);
 }

@@ -13,13 +13,14 @@ import type { FileWriter } from './types.ts';
 /** Half of the time after which another client may take a file over. */
 const LEASE_RENEWAL_MS = 30_000;
 
-export type Login = Readonly<{ address: Address; user: string; retryForMs?: number }>;
+export type Login = Readonly<{ address: Address; user: string; realUser?: string; retryForMs?: number }>;
 
 /** What one client's readers and writers share: its name, its connections and its lease. */
 export class Session {
   readonly clientName: string;
   readonly nameNode: RpcClient<NameNodeProtocol>;
   readonly blockReader: BlockReader;
+  isClosed = false;
   readonly #writers = new Set<FileWriter>();
   #renewal: Timer | undefined;
   #serverDefaults: ServerDefaults | undefined;
@@ -30,7 +31,8 @@ export class Session {
     readonly login: Login,
   ) {
     this.clientName = `DFSClient_minidoop_${host.random.bytes(8).toString('hex')}`;
-    this.nameNode = new RpcClient(host, NameNodeProtocol, { ...login, timeoutMs: settings.rpcTimeoutMs });
+    const { rpcTimeoutMs: timeoutMs, rpcIdleMs: idleMs } = settings;
+    this.nameNode = new RpcClient(host, NameNodeProtocol, { ...login, timeoutMs, idleMs });
     this.blockReader = new BlockReader(host, this.clientName, settings.socketTimeoutMs);
   }
 
@@ -67,6 +69,7 @@ export class Session {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const writer of this.#writers) writer.abort();
     this.blockReader.close();
     this.nameNode.close();

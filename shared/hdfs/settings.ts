@@ -38,6 +38,8 @@ export const clientSettings = {
   checksumType: setting('dfs.checksum.type', oneOf('CRC32C', 'CRC32'), 'CRC32C'),
 
   rpcTimeoutMs: setting('ipc.client.rpc-timeout.ms', timeoutMs, '120000'),
+  // A tenth of Hadoop's, because an open connection keeps a Node process alive.
+  rpcIdleMs: setting('ipc.client.connection.maxidletime', timeoutMs, '1000'),
   socketTimeoutMs: setting('dfs.client.socket-timeout', timeoutMs, '60000'),
 
   // Hadoop's window of 5 MiB, in packets four times as large, which DataNodes handle with less work.

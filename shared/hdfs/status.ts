@@ -7,7 +7,7 @@ import type { BlockLocation, FileStatus } from './types.ts';
 
 const HAS_ACL_FLAG = 1;
 /** Above these bits, Apache's NameNode repeats the flags for old clients. */
-const MODE_BITS = 0o1777;
+export const MODE_BITS = 0o1777;
 
 /** `src` is the path that was asked about: the file itself, or the directory that was listed. */
 export function toFileStatus(src: string, status: wire.FileStatus): FileStatus {

@@ -45,6 +45,8 @@ export type ContentSummary = Readonly<{
   erasureCodingPolicy: string;
 }>;
 
+export type FileSystemStatus = Readonly<{ capacityBytes: number; usedBytes: number; remainingBytes: number }>;
+
 export type CreateOptions = Readonly<{
   /** True by default. Missing parents are always made. */
   overwrite?: boolean;

@@ -26,6 +26,7 @@ export type SessionOptions = Readonly<{
   protocol: string;
   clientId: Buffer;
   timeoutMs: number;
+  idleMs?: number;
   user?: string;
   realUser?: string;
   token?: Token;
@@ -36,6 +37,7 @@ export class ClientSession {
   readonly #input = new FrameQueue();
   readonly #awaited = new Map<number, Deferred<Reader>>();
   #silence: IdleTimer | undefined;
+  #disuse: IdleTimer | undefined;
   #failure: Error | undefined;
 
   static async open(host: Host, options: SessionOptions): Promise<ClientSession> {
@@ -82,6 +84,7 @@ export class ClientSession {
     if (this.#failure) return;
     this.#failure = reason;
     this.#silence?.cancel();
+    this.#disuse?.cancel();
     this.connection.destroy();
     for (const response of this.#awaited.values()) response.reject(reason);
     this.#awaited.clear();
@@ -158,6 +161,17 @@ export class ClientSession {
     else if (header.status === 'ERROR') response?.reject(remoteError(header));
     else this.close(remoteError(header));
     this.#awaited.delete(callId);
+    if (this.isOpen && this.#awaited.size === 0) this.#closeUnlessUsed();
+  }
+
+  #closeUnlessUsed(): void {
+    const { idleMs } = this.options;
+    if (idleMs === undefined) return;
+    this.#disuse?.touch();
+    this.#disuse ??= new IdleTimer(this.host.clock, idleMs, () => {
+      this.#disuse = undefined;
+      if (this.#awaited.size === 0) this.#lose('the connection was idle');
+    });
   }
 
   #fellSilent(): void {

@@ -17,6 +17,8 @@ export type RpcClientOptions = Readonly<{
   token?: Token;
   /** How long the server may stay silent while calls wait. */
   timeoutMs?: number;
+  /** How long an unused connection stays open. The default is for ever. */
+  idleMs?: number;
   /** How long to repeat a call that got no answer. It keeps its id, so that the server can tell a repeat. */
   retryForMs?: number;
 }>;

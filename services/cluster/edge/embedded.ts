@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import { masterAddresses } from '../../../shared/config/addresses.ts';
 import { Configuration, setting } from '../../../shared/config/configuration.ts';
 import { integer, within } from '../../../shared/config/values.ts';
-import { HdfsClient } from '../../../shared/hdfs/index.ts';
+import { Hdfs } from '../../../shared/hdfs/edge/hdfs.ts';
 import { formatAddress } from '../../../shared/host/address.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
@@ -23,7 +23,7 @@ import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
 export interface RunningCluster extends Endpoints {
   /** HDFS, as the cluster's superuser. */
-  readonly fs: HdfsClient;
+  readonly fs: Hdfs;
   /** The variables that `minidoop env` prints, for a child process. */
   readonly env: Readonly<Record<string, string>>;
   /** What the user should know of this start, such as settings that have no effect. */
@@ -105,7 +105,7 @@ async function launch(
   teardown.add(() => cluster.stop());
   await startUnlessAborted(cluster, { signal });
 
-  const fs = new HdfsClient(host, { config: cluster.config, user: superuser, retryForMs: CLIENT_RETRY_MS });
+  const fs = new Hdfs(host, { config: cluster.config, user: superuser, retryForMs: CLIENT_RETRY_MS });
   teardown.add(() => fs.close());
   const writable = await becomesWritable(cluster, host);
   if (writable) await makeHomeFolders(fs);

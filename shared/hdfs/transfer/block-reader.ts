@@ -7,8 +7,8 @@ import { slicePieces } from '../../util/buffers.ts';
 import { Channel, Op, OperationError, transferAddress } from './channel.ts';
 import { verifyChecksums } from './checksums.ts';
 
-/** DataNodes keep an idle connection for 4 s. */
-const KEEP_IDLE_MS = 3000;
+/** DataNodes keep an idle connection for 4 s, but it also keeps this process alive. */
+const KEEP_IDLE_MS = 1000;
 const MAX_IDLE_CHANNELS = 16;
 
 export type BlockRange = Readonly<{ block: ExtendedBlock; token: Token; offset: number; length: number }>;
