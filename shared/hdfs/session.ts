@@ -2,9 +2,9 @@ import { formatAddress } from '../host/address.ts';
 import type { Address, Host, Timer } from '../host/host.ts';
 import { every } from '../host/time.ts';
 import { FileNotFoundException } from '../protocol/exceptions.ts';
+import { ClientProtocol } from '../protocol/hdfs/client-protocol.ts';
 import type { LocatedBlocks, ServerDefaults } from '../protocol/hdfs/types.ts';
 import { RpcClient } from '../rpc/client.ts';
-import { NameNodeProtocol } from './namenode-protocol.ts';
 import { nameNodeAddress } from './path.ts';
 import type { ClientSettings } from './settings.ts';
 import { BlockReader } from './transfer/block-reader.ts';
@@ -18,7 +18,7 @@ export type Login = Readonly<{ address: Address; user: string; realUser?: string
 /** What one client's readers and writers share: its name, its connections and its lease. */
 export class Session {
   readonly clientName: string;
-  readonly nameNode: RpcClient<NameNodeProtocol>;
+  readonly nameNode: RpcClient<ClientProtocol>;
   readonly blockReader: BlockReader;
   isClosed = false;
   readonly #writers = new Set<FileWriter>();
@@ -32,7 +32,7 @@ export class Session {
   ) {
     this.clientName = `DFSClient_minidoop_${host.random.bytes(8).toString('hex')}`;
     const { rpcTimeoutMs: timeoutMs, rpcIdleMs: idleMs } = settings;
-    this.nameNode = new RpcClient(host, NameNodeProtocol, { ...login, timeoutMs, idleMs });
+    this.nameNode = new RpcClient(host, ClientProtocol, { ...login, timeoutMs, idleMs });
     this.blockReader = new BlockReader(host, this.clientName, settings.socketTimeoutMs);
   }
 

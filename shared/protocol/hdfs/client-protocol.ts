@@ -2,8 +2,10 @@ import { protocol } from '../protocol.ts';
 import { aclMethods } from './client/acls.ts';
 import { adminMethods } from './client/admin.ts';
 import { attributeMethods } from './client/attributes.ts';
+import { quotaMethods } from './client/quotas.ts';
 import { readingMethods } from './client/reading.ts';
 import { serverMethods } from './client/server.ts';
+import { snapshotDiffMethods, snapshotMethods } from './client/snapshots.ts';
 import { storagePolicyMethods } from './client/storage-policies.ts';
 import { treeMethods } from './client/tree.ts';
 import { pipelineMethods, writingMethods } from './client/writing.ts';
@@ -17,9 +19,12 @@ export const ClientProtocol = protocol('org.apache.hadoop.hdfs.protocol.ClientPr
   ...adminMethods,
   ...attributeMethods,
   ...pipelineMethods,
+  ...quotaMethods,
   ...readingMethods,
   ...serverMethods,
   ...storagePolicyMethods,
+  ...snapshotDiffMethods,
+  ...snapshotMethods,
   ...treeMethods,
   ...writingMethods,
   ...xattrMethods,
