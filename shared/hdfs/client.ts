@@ -6,10 +6,12 @@ import type { Rights } from './acl-spec.ts';
 import { Acls, toAction } from './acls.ts';
 import { glob } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
+import { Quotas, toContentSummary } from './quotas.ts';
 import { BlockList } from './read/block-list.ts';
 import { HdfsFileReader } from './read/file-reader.ts';
 import { Session } from './session.ts';
 import { clientSettings } from './settings.ts';
+import { Snapshots } from './snapshots.ts';
 import { toBlockLocation, toFileStatus } from './status.ts';
 import { StoragePolicies } from './storage-policies.ts';
 import { Trash } from './trash.ts';
@@ -54,6 +56,8 @@ export class HdfsClient {
   readonly workingDirectory: string;
   readonly acls: Acls;
   readonly xattrs: XAttrs;
+  readonly quotas: Quotas;
+  readonly snapshots: Snapshots;
   readonly storagePolicies: StoragePolicies;
   readonly trash: Trash;
   readonly #options: HdfsClientOptions;
@@ -76,6 +80,8 @@ export class HdfsClient {
     const topic = [this.#session.nameNode, (path: string) => this.resolve(path)] as const;
     this.acls = new Acls(...topic);
     this.xattrs = new XAttrs(...topic);
+    this.quotas = new Quotas(...topic);
+    this.snapshots = new Snapshots(...topic);
     this.storagePolicies = new StoragePolicies(...topic);
     this.trash = new Trash(this, host.clock);
   }
@@ -215,13 +221,7 @@ export class HdfsClient {
 
   async contentSummary(path: string): Promise<ContentSummary> {
     const { summary } = await this.#session.nameNode.call('getContentSummary', { path: this.resolve(path) });
-    return {
-      sizeBytes: summary.length,
-      consumedBytes: summary.spaceConsumed,
-      files: summary.fileCount,
-      directories: summary.directoryCount,
-      erasureCodingPolicy: summary.erasureCodingPolicy ?? '',
-    };
+    return toContentSummary(summary);
   }
 
   /** The room on all DataNodes together. */

@@ -1,4 +1,5 @@
 // The vocabulary of HdfsClient. A path may be absolute, relative to /user/NAME, or an hdfs:// URL.
+import type { StorageType } from '../protocol/hdfs/types.ts';
 
 export type FileStatus = Readonly<{
   /** Absolute, without scheme or authority. */
@@ -36,14 +37,32 @@ export type BlockLocation = Readonly<{
   corrupt: boolean;
 }>;
 
-export type ContentSummary = Readonly<{
+export type ContentCounts = Readonly<{
   sizeBytes: number;
   /** Counts every replica. */
   consumedBytes: number;
   files: number;
   directories: number;
-  erasureCodingPolicy: string;
 }>;
+
+/** `limit` is absent where there is none. */
+export type Quota = Readonly<{ limit?: number; used: number }>;
+
+export type QuotaUsage = Readonly<{
+  /** Files and directories. */
+  names: Quota;
+  /** Counts every replica. */
+  spaceBytes: Quota;
+  bytesByType: Readonly<Partial<Record<StorageType, Quota>>>;
+}>;
+
+export type ContentSummary = ContentCounts &
+  Readonly<{
+    /** The part of the counts that only snapshots hold. */
+    inSnapshots: ContentCounts;
+    quotas: QuotaUsage;
+    erasureCodingPolicy: string;
+  }>;
 
 export type FileSystemStatus = Readonly<{ capacityBytes: number; usedBytes: number; remainingBytes: number }>;
 

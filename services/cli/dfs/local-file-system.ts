@@ -93,7 +93,17 @@ export class LocalFileSystem implements FileSystem {
       if (status.isDirectory) for (const entry of await this.list(status.path)) pending.push(entry);
       else total.sizeBytes += status.sizeBytes;
     }
-    return { ...total, consumedBytes: total.sizeBytes, erasureCodingPolicy: '' };
+    return {
+      ...total,
+      consumedBytes: total.sizeBytes,
+      inSnapshots: { sizeBytes: 0, consumedBytes: 0, files: 0, directories: 0 },
+      quotas: {
+        names: { used: total.files + total.directories },
+        spaceBytes: { used: total.sizeBytes },
+        bytesByType: {},
+      },
+      erasureCodingPolicy: '',
+    };
   }
 
   async trashIntervalMs(): Promise<number> {
