@@ -6,8 +6,13 @@ import type { Journal } from '../../shared/journal/journal.ts';
 import { openLocalJournal } from '../../shared/journal/local-journal.ts';
 import { Outbox } from '../../shared/journal/outbox.ts';
 import { supervise } from '../../shared/journal/supervisor.ts';
+import { FairCallQueue, readCallQueueSettings } from '../../shared/rpc/fair-call-queue.ts';
+import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonVerifier } from '../../shared/rpc/tokens.ts';
+import { AuditLog, type AuditQuery } from './audit/audit-log.ts';
+import { audited } from './audit/audited.ts';
+import type { AuditEvent } from './audit/event.ts';
 import { dataNodeService } from './datanodes/service.ts';
 import { type Edit, stateMachine } from './edits/index.ts';
 import { createNameNode, type NameNode } from './namenode.ts';
@@ -16,6 +21,8 @@ import { readSettings } from './settings.ts';
 import { emptyState } from './state/state.ts';
 import { type NameNodeSummary, summarize } from './summary.ts';
 
+export type { AuditEvent, AuditQuery };
+
 type Addresses = Readonly<{ address: Address; serviceAddress: Address }>;
 
 export type RunningNameNode = Addresses &
@@ -23,6 +30,7 @@ export type RunningNameNode = Addresses &
     /** Resolves when it is out of safe mode. */
     writable: Promise<void>;
     summary(): NameNodeSummary;
+    audit(query?: AuditQuery): AuditEvent[];
   }>;
 
 type Serving = Addresses & Readonly<{ nameNode: NameNode; journal: Journal<Edit> }>;
@@ -32,8 +40,9 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
     address: setup.config.get(masterAddresses.nameNode),
     serviceAddress: setup.config.get(masterAddresses.nameNodeForDataNodes),
   };
+  const auditLog = new AuditLog(host, setup);
   const current = await supervise<Serving>(host, (ownHost, predecessor) =>
-    serve(ownHost, setup, predecessor ?? configured),
+    serve(ownHost, setup, auditLog, predecessor ?? configured),
   );
   return {
     address: current().address,
@@ -41,6 +50,7 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
     get writable() {
       return current().nameNode.safeMode.left;
     },
+    audit: (query) => auditLog.query(query),
     summary: () => summarize(current().nameNode),
   };
 }
@@ -48,6 +58,7 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
 async function serve(
   host: Host,
   setup: DaemonSetup,
+  auditLog: AuditLog,
   { address, serviceAddress }: Addresses,
 ): Promise<Serving> {
   const settings = readSettings(setup.config);
@@ -58,10 +69,12 @@ async function serve(
   const nameNode = createNameNode(host, setup, settings, state, journal);
   const outbox = new Outbox(journal);
 
+  const queueSettings = readCallQueueSettings(setup.config, address.port, settings.handlerCount);
   const forClients = await serveRpc(host, {
     port: address.port,
-    services: [outbox.guard(clientService(nameNode))],
-    auth: { simple: true },
+    services: [outbox.guard(audited(clientService(nameNode), nameNode, auditLog))],
+    auth: { simple: true, proxyUsers: new ProxyUsers(setup.config) },
+    queue: queueSettings && new FairCallQueue(host.clock, queueSettings),
   });
   const forDataNodes = await serveRpc(host, {
     port: serviceAddress.port,

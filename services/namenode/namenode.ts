@@ -13,6 +13,7 @@ export type NameNode = BlockManager &
     settings: NameNodeSettings;
     state: State;
     epoch: number;
+    superuser: string;
     commit(edit: Edit): void;
     /** How many times `commit` has been called. */
     editCount(): number;
@@ -38,6 +39,7 @@ export function createNameNode(
     settings,
     state,
     epoch: journal.epoch,
+    superuser: setup.superuser,
     commit(edit) {
       journal.commit(edit);
       editCount++;

@@ -10,8 +10,12 @@ import {
   text,
   within,
 } from '../../shared/config/values.ts';
+import { accessSettings } from './access/settings.ts';
 
 const table = {
+  ...accessSettings,
+  /** There is one thread all the same. This only sizes the call queue. */
+  handlerCount: setting('dfs.namenode.handler.count', positiveInteger, '10'),
   superuserGroup: setting('dfs.permissions.superusergroup', text, 'supergroup'),
   accessTimePrecisionMs: setting('dfs.namenode.accesstime.precision', durationMs('ms'), '1h'),
   listLimit: setting('dfs.ls.limit', positiveInteger, '1000'),

@@ -1,5 +1,6 @@
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
+import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonVerifier } from '../../shared/rpc/tokens.ts';
 import { createResourceManager } from './resource-manager.ts';
@@ -24,7 +25,7 @@ export async function startResourceManager(host: Host, setup: DaemonSetup): Prom
     serveRpc(host, {
       port: settings.clientAddress.port,
       services: [clientService(manager)],
-      auth: { simple: true },
+      auth: { simple: true, proxyUsers: new ProxyUsers(setup.config) },
     }),
     serveRpc(host, {
       port: settings.schedulerAddress.port,

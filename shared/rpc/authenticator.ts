@@ -3,6 +3,7 @@ import { AccessControlException } from '../protocol/exceptions.ts';
 import type { ConnectionContext, Sasl } from '../protocol/rpc.ts';
 import type { Decoded, Encodable } from '../protocol/schema.ts';
 import { challengeFor, checkAnswer, newNonce, TOKEN_AUTH } from './digest-md5.ts';
+import { mayNotImpersonate, type ProxyUsers } from './proxy-users.ts';
 import type { Caller } from './service.ts';
 import type { TokenVerifier } from './tokens.ts';
 
@@ -12,6 +13,8 @@ export type AuthPolicy = Readonly<{
   tokens?: TokenVerifier;
   /** Hadoop's simple authentication, in which a caller names any user. Open to our own OS user alone. */
   simple?: boolean;
+  /** Without it, no one may act on behalf of another. */
+  proxyUsers?: ProxyUsers;
 }>;
 
 export type Identity = Pick<Caller, 'user' | 'realUser' | 'tokenIdentifier'>;
@@ -57,6 +60,11 @@ export class Authenticator {
     if (!(await this.connection.peerIsOwner())) {
       throw AccessControlException('This cluster accepts only the OS user who started it');
     }
-    return { user: userInfo.effectiveUser, realUser: userInfo.realUser, tokenIdentifier: undefined };
+    const { effectiveUser: user, realUser } = userInfo;
+    if (realUser !== undefined) {
+      if (!this.policy.proxyUsers) throw mayNotImpersonate(realUser, user);
+      this.policy.proxyUsers.authorize(realUser, user, this.connection.remoteIp);
+    }
+    return { user, realUser, tokenIdentifier: undefined };
   }
 }

@@ -1,11 +1,13 @@
 import type { Writer } from 'protobufjs/minimal.js';
 import type { Address, Host } from '../host/host.ts';
 import { sleep } from '../host/time.ts';
+import { RetriableException } from '../protocol/exceptions.ts';
 import type { Argument, MethodName, Protocol, Response } from '../protocol/protocol.ts';
 import { MethodHeader } from '../protocol/rpc.ts';
 import type { Token } from '../protocol/security.ts';
-import { invariant } from '../util/errors.ts';
+import { asError, invariant } from '../util/errors.ts';
 import { ClientSession, RpcConnectionError, type SessionOptions } from './client-session.ts';
+import { SERVER_TOO_BUSY } from './responses.ts';
 
 export { RpcConnectionError };
 
@@ -58,15 +60,15 @@ export class RpcClient<P extends Protocol> {
     };
     const callId = this.#nextCallId++ & MAX_CALL_ID;
 
-    let giveUpAtMs: number | undefined;
+    let firstFailedAtMs: number | undefined;
     for (let retryCount = 0; ; retryCount++) {
       try {
         const session = this.#session?.isOpen ? this.#session : await this.#connect();
         return method.response.read(await session.exchange(callId, retryCount, writeBody)) as Response<P, K>;
       } catch (error) {
         const nowMs = this.host.clock.monotonicMs();
-        giveUpAtMs ??= nowMs + this.#retryForMs;
-        if (!(error instanceof RpcConnectionError) || this.#closed || nowMs >= giveUpAtMs) throw error;
+        firstFailedAtMs ??= nowMs;
+        if (this.#closed || nowMs - firstFailedAtMs >= this.#patienceMs(error)) throw error;
         await sleep(this.host.clock, Math.min(FIRST_RETRY_DELAY_MS * 2 ** retryCount, MAX_RETRY_DELAY_MS));
       }
     }
@@ -76,6 +78,13 @@ export class RpcClient<P extends Protocol> {
   close(): void {
     this.#closed = true;
     this.#session?.close(this.#closedError());
+  }
+
+  /** For how long a call that fails like this is repeated. */
+  #patienceMs(error: unknown): number {
+    if (error instanceof RpcConnectionError) return this.#retryForMs;
+    const isBackOff = RetriableException.is(error) && asError(error).message.startsWith(SERVER_TOO_BUSY);
+    return isBackOff ? this.#sessionOptions.timeoutMs : 0;
   }
 
   #connect(): Promise<ClientSession> {

@@ -8,6 +8,9 @@ export const RpcServerException = exceptionClass('org.apache.hadoop.ipc.RpcServe
 export const RpcNoSuchMethodException = exceptionClass('org.apache.hadoop.ipc.RpcNoSuchMethodException');
 export const RpcNoSuchProtocolException = exceptionClass('org.apache.hadoop.ipc.RpcNoSuchProtocolException');
 
+/** With a RetriableException, says that the call was not run. */
+export const SERVER_TOO_BUSY = 'Server too busy';
+
 /** What a response echoes of its request. */
 export type CallTag = Readonly<{ callId: number; clientId?: Buffer; retryCount?: number }>;
 

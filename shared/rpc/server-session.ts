@@ -1,15 +1,16 @@
 import type { Reader } from 'protobufjs/minimal.js';
 import type { Connection, Host, Receiver, Timer } from '../host/host.ts';
-import { HadoopError } from '../protocol/exceptions.ts';
+import { HadoopError, RetriableException } from '../protocol/exceptions.ts';
 import { ConnectionContext, type ErrorDetail, RequestHeader, Sasl } from '../protocol/rpc.ts';
 import { newReader } from '../protocol/schema.ts';
 import { deferred } from '../util/deferred.ts';
 import { asError } from '../util/errors.ts';
 import { Authenticator, type AuthPolicy } from './authenticator.ts';
 import type { Dispatcher } from './dispatcher.ts';
+import type { FairCallQueue } from './fair-call-queue.ts';
 import { CallId, FrameQueue, MAX_FRAME_BYTES, PREAMBLE_BYTES, RPC_MAGIC, RPC_VERSION } from './framing.ts';
-import { failureFrame, RpcServerException, successFrame } from './responses.ts';
-import type { Caller } from './service.ts';
+import { failureFrame, RpcServerException, SERVER_TOO_BUSY, successFrame } from './responses.ts';
+import type { Call, Caller } from './service.ts';
 
 // A stranger gets little memory and little time.
 const MAX_HANDSHAKE_FRAME_BYTES = 64 * 1024;
@@ -36,6 +37,7 @@ export class ServerSession implements Receiver {
     private readonly connection: Connection,
     private readonly dispatcher: Dispatcher,
     policy: AuthPolicy,
+    private readonly queue: FairCallQueue | undefined,
   ) {
     this.#authenticator = new Authenticator(policy, connection, host.random);
     this.#handshakeDeadline = host.clock.after(HANDSHAKE_TIMEOUT_MS, () => connection.destroy());
@@ -119,7 +121,24 @@ export class ServerSession implements Receiver {
   #handleCall({ kind, callId, clientId, retryCount }: RequestHeader, body: Reader, caller: Caller): void {
     if (callId < 0) throw new Error(`Unexpected call id ${callId}`);
     if (kind !== 'RPC_PROTOCOL_BUFFER') throw new Error(`Unsupported rpc kind ${kind}`);
-    const response = this.dispatcher.dispatch(body, { caller, clientId, callId, retryCount });
+    const call = { caller, clientId, callId, retryCount };
+    if (!this.queue || this.queue.mayRunAtOnce(caller.user)) this.#answer(body, call);
+    else if (this.queue.offer(caller.user, () => this.#answerQueued(body, call))) this.#callsInProgress++;
+    else this.#send(failureFrame(call, RetriableException(SERVER_TOO_BUSY), 'ERROR_RPC_SERVER'));
+  }
+
+  #answerQueued(body: Reader, call: Call): void {
+    if (this.#stage === 'closed') return;
+    try {
+      this.#answer(body, call);
+    } catch (error) {
+      this.#refuse(error);
+    }
+    this.#endCall();
+  }
+
+  #answer(body: Reader, call: Call): void {
+    const response = this.dispatcher.dispatch(body, call);
     if (response instanceof Promise) this.#sendWhenReady(response);
     else this.#send(response);
   }
@@ -128,8 +147,12 @@ export class ServerSession implements Receiver {
     this.#callsInProgress++;
     response.then((bytes) => {
       this.#send(bytes);
-      if (this.#callsInProgress-- === MAX_CALLS_IN_PROGRESS) this.#consumeInput();
+      this.#endCall();
     });
+  }
+
+  #endCall(): void {
+    if (this.#callsInProgress-- === MAX_CALLS_IN_PROGRESS) this.#consumeInput();
   }
 
   #send(bytes: Buffer): void {

@@ -14,13 +14,15 @@ import type { Context } from './operation.ts';
 import { fixLazyPersist } from './storage-policies.ts';
 
 export function createFile(context: Context, request: Request<ClientProtocol, 'create'>): Inode {
-  const { src, masked, clientName, createFlag, createParent, replication, blockSize } = request;
+  const { src, clientName, createFlag, createParent, replication, blockSize } = request;
   const writer = { clientName, clientIp: context.call.caller.ip };
   context.safeMode.refuse(`Cannot create file${src}`);
   const path = lookUpTarget(context, src);
+  context.permissions.checkAddition(path);
   const existing = path.inode;
   if (existing instanceof Directory)
     throw FileAlreadyExistsException(`${path} already exists as a directory`);
+  if (createFlag & CreateFlag.overwrite) context.permissions.check(existing, 'WRITE');
   if (!existing && !createParent) checkParentExists(path);
   if (!existing && !(createFlag & CreateFlag.create))
     throw FileNotFoundException(`Can't overwrite non-existent ${src}`);
@@ -30,7 +32,7 @@ export function createFile(context: Context, request: Request<ClientProtocol, 'c
   checkNewEntries(context, path);
 
   if (existing) context.commit({ kind: 'remove', id: existing.id, atMs: context.nowMs() });
-  const fields = prepareInode(context, path, masked.perm, path.deepest.access.mode);
+  const fields = prepareInode(context, path, 'file', request);
   context.commit({ kind: 'addFile', ...fields, replication, blockSizeBytes: blockSize, writer });
   const file = context.state.namespace.inodes.get(fields.id);
   invariant(file, 'a file exists once it has been added');

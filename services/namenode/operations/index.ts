@@ -2,6 +2,7 @@ import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts
 import type { MethodName } from '../../../shared/protocol/protocol.ts';
 import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
+import { aclOperations } from './acls.ts';
 import { attributeOperations } from './attributes.ts';
 import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
@@ -10,9 +11,11 @@ import { serverOperations } from './server.ts';
 import { storagePolicyOperations } from './storage-policies.ts';
 import { treeOperations } from './tree.ts';
 import { writingOperations } from './writing.ts';
+import { xattrOperations } from './xattrs.ts';
 
 /** A method that is missing here fails by name. */
 const operations: Partial<Operations<ClientProtocol['methods']>> = {
+  ...aclOperations,
   ...attributeOperations,
   ...pipelineOperations,
   ...readingOperations,
@@ -20,6 +23,7 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...storagePolicyOperations,
   ...treeOperations,
   ...writingOperations,
+  ...xattrOperations,
 };
 
 export function clientService(nameNode: NameNode): Service {

@@ -15,13 +15,14 @@ import type { Context } from './operation.ts';
 const MAX_PATH_LENGTH = 8000;
 const MAX_PATH_DEPTH = 1000;
 
-/** A path beneath a file is simply missing. */
+/** Checks nothing: a path beneath a file is simply missing. */
 export function probe({ state }: Context, path: string): ResolvedPath {
   return new ResolvedPath(state.namespace.root, path);
 }
 
 export function lookUp(context: Context, path: string): ResolvedPath {
   const resolved = probe(context, path);
+  context.permissions.checkTraverse(resolved);
   if (resolved.isBeneathFile) throw AccessControlException(notADirectory(resolved));
   return resolved;
 }
@@ -33,8 +34,15 @@ export function lookUpTarget(context: Context, path: string): ResolvedPath {
   if (path.length > MAX_PATH_LENGTH || resolved.names.length > MAX_PATH_DEPTH) {
     throw IOException(`Pathname too long.  Limit ${MAX_PATH_LENGTH} characters, ${MAX_PATH_DEPTH} levels.`);
   }
+  context.permissions.checkTraverse(resolved);
   if (resolved.isBeneathFile) throw ParentNotDirectoryException(notADirectory(resolved));
   return resolved;
+}
+
+/** Hadoop has several wordings for a missing inode. This is the one for ACLs and xattrs. */
+export function foundInode(path: ResolvedPath): Inode {
+  if (!path.inode) throw FileNotFoundException(`cannot find ${path}`);
+  return path.inode;
 }
 
 export function existingInode(context: Context, path: string): Inode {

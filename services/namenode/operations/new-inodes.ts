@@ -1,13 +1,14 @@
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
+import { type CreateModes, type InodeKind, inheritedAccess } from '../access/acl.ts';
 import type { Edit } from '../edits/index.ts';
 import type { ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
 
-/** The sticky bit, and rwx three times. */
-export const MODE_BITS = 0o1777;
 const OWNER_WRITE_EXECUTE = 0o300;
 
 type NewInode = Omit<Edit<'addDirectory'>, 'kind'>;
+type Parent = Pick<NewInode, 'id' | 'access'>;
+type ModeRequest = Readonly<{ masked: { perm: number }; unmasked?: { perm: number } }>;
 
 export function checkParentExists(path: ResolvedPath): void {
   if (!path.parent) throw FileNotFoundException(`Parent directory doesn't exist: ${path.parentPath}`);
@@ -17,23 +18,27 @@ export function checkParentExists(path: ResolvedPath): void {
 export function prepareInode(
   context: Context,
   path: ResolvedPath,
-  mode: number,
-  ancestorMode: number,
+  kind: InodeKind,
+  request: ModeRequest,
 ): NewInode {
-  const { group } = (path.parent ?? path.deepest).access;
-  const describe = (parentId: number, name: string, bits: number): NewInode => ({
+  const describe = (parent: Parent, name: string, ofKind: InodeKind, modes: CreateModes): NewInode => ({
     id: context.state.identity.current.lastInodeId + 1,
-    parentId,
+    parentId: parent.id,
     name,
-    access: { owner: context.call.caller.user, group, mode: bits & MODE_BITS },
+    access: inheritedAccess(parent.access, context.call.caller.user, modes, ofKind),
     atMs: context.nowMs(),
   });
 
-  let parentId = (path.parent ?? path.deepest).id;
+  const unmasked = context.settings.defaultAclOverridesUmask ? request.unmasked?.perm : undefined;
+  const modes = { masked: request.masked.perm, unmasked };
+  const model = kind === 'file' ? { masked: path.deepest.access.mode } : modes;
+  const ancestorModes = { ...model, masked: (model.masked & 0o777) | OWNER_WRITE_EXECUTE };
+
+  let parent: Parent = path.parent ?? path.deepest;
   for (const name of path.missingNames.slice(0, -1)) {
-    const ancestor = describe(parentId, name, (ancestorMode & 0o777) | OWNER_WRITE_EXECUTE);
+    const ancestor = describe(parent, name, 'directory', ancestorModes);
     context.commit({ kind: 'addDirectory', ...ancestor });
-    parentId = ancestor.id;
+    parent = ancestor;
   }
-  return describe(parentId, path.name, mode);
+  return describe(parent, path.name, kind, modes);
 }

@@ -1,14 +1,16 @@
 import type { Method, Methods } from '../../../shared/protocol/protocol.ts';
 import type { Decoded, Encodable } from '../../../shared/protocol/schema.ts';
 import type { Call } from '../../../shared/rpc/service.ts';
+import { Permissions } from '../access/permissions.ts';
 import type { NameNode } from '../namenode.ts';
 
 /** The NameNode, as one call sees it. */
-export type Context = NameNode & Readonly<{ call: Call; method: Method }>;
+export type Context = NameNode & Readonly<{ call: Call; method: Method; permissions: Permissions }>;
 
 export function contextOf(nameNode: NameNode, method: Method, call: Call): Context {
+  const permissions = new Permissions(call.caller.user, nameNode.superuser, nameNode.settings);
   // Copying the NameNode's fields would cost more than most operations do.
-  return Object.assign(Object.create(nameNode), { method, call });
+  return Object.assign(Object.create(nameNode), { method, call, permissions });
 }
 
 /**

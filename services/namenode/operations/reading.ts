@@ -5,6 +5,7 @@ import { type Directory, File, type Inode } from '../state/inode.ts';
 import { existingFile, lookUp, probe } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 import { type Status, statusOf } from './status.ts';
+import { checkReadable } from './xattrs.ts';
 
 export const readingOperations: Operations<typeof readingMethods> = {
   getFileInfo: (context, { src }) => describe(context, src),
@@ -19,6 +20,7 @@ export const readingOperations: Operations<typeof readingMethods> = {
     if (inode instanceof File) {
       return { dirList: { partialListing: [locatedStatus(context, inode, reader)], remainingEntries: 0 } };
     }
+    context.permissions.check(inode, 'READ_EXECUTE');
     return { dirList: listPage(context, inode, startAfter.toString(), reader) };
   },
 
@@ -27,6 +29,7 @@ export const readingOperations: Operations<typeof readingMethods> = {
       throw HadoopIllegalArgumentException(`Negative offset or length is not supported. File: ${src}`);
     }
     const file = existingFile(context, src);
+    checkReadable(context, file);
     const locations = context.locator.forReading(file, context.call.caller, offset, length);
     if (locations.blocks?.some((block) => !block.locations?.length)) {
       context.safeMode.refuse(`Zero blocklocations for ${src}`);
@@ -53,7 +56,9 @@ export const readingOperations: Operations<typeof readingMethods> = {
 };
 
 function describe(context: Context, src: string, reader?: Reader): { status?: Status } {
-  const { inode } = probe(context, src);
+  // To the superuser alone, a path beneath a file is simply missing.
+  const { inode } = context.permissions.isSuperuser ? probe(context, src) : lookUp(context, src);
+  if (reader?.user !== undefined && inode instanceof File) checkReadable(context, inode);
   return { status: inode && locatedStatus(context, inode, reader) };
 }
 

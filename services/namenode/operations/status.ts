@@ -4,6 +4,7 @@ import { Directory, File, type Inode } from '../state/inode.ts';
 import { policyIdOf } from '../state/storage-policies.ts';
 
 const NO_NAME = Buffer.alloc(0);
+const HAS_ACL = 0x01;
 
 export type Status = Encodable<typeof FileStatus>;
 
@@ -23,6 +24,7 @@ export function statusOf(inode: Inode, name?: string, locations?: Encodable<type
     blockSize: file?.blockSizeBytes ?? 0,
     locations,
     storagePolicy: policyIdOf(inode),
+    flags: inode.access.acl ? HAS_ACL : 0,
     fileId: inode.id,
     childrenNum: inode instanceof Directory ? inode.children.size : 0,
   };

@@ -36,7 +36,7 @@ export const storagePolicyOperations: Operations<typeof storagePolicyMethods> = 
     return {};
   },
 
-  getStoragePolicy: (context, { src }) => ({ policy: toWire(policyOf(inodeAt(context, src))) }),
+  getStoragePolicy: (context, { src }) => ({ policy: toWire(policyOf(inodeAt(context, src, 'READ'))) }),
 
   getStoragePolicies: () => ({ policies: STORAGE_POLICIES.map(toWire) }),
 };
@@ -54,7 +54,7 @@ function checkMayChange({ settings, safeMode }: Context, verb: 'set' | 'unset', 
 }
 
 function changePolicy(context: Context, src: string, policy: StoragePolicy | undefined): void {
-  const inode = inodeAt(context, src);
+  const inode = inodeAt(context, src, 'WRITE');
   if (inode instanceof File && policy === LAZY_PERSIST) {
     throw HadoopIllegalArgumentException(
       `Policy ${describePolicy(policy)} cannot be set after file creation.`,
@@ -72,9 +72,10 @@ function commitPolicy(context: Context, { id, access }: Inode, policy: StoragePo
   context.commit({ kind: 'setAccess', id, access: { ...access, storagePolicyId: policy?.id } });
 }
 
-function inodeAt(context: Context, src: string): Inode {
+function inodeAt(context: Context, src: string, action: 'READ' | 'WRITE'): Inode {
   const { inode } = lookUp(context, src);
   if (!inode) throw FileNotFoundException(`File/Directory does not exist: ${src}`);
+  context.permissions.check(inode, action);
   return inode;
 }
 

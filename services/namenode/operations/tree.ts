@@ -13,14 +13,15 @@ import { checkParentExists, prepareInode } from './new-inodes.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
 export const treeOperations: Operations<typeof treeMethods> = {
-  mkdirs(context, { src, masked, createParent }) {
+  mkdirs(context, { src, createParent, ...modes }) {
     context.safeMode.refuse(`Cannot create directory ${src}`);
     const path = lookUpTarget(context, src);
     if (path.inode instanceof File) throw FileAlreadyExistsException(`Path is not a directory: ${src}`);
     if (!path.inode) {
+      context.permissions.checkAddition(path);
       if (!createParent) checkParentExists(path);
       checkNewEntries(context, path);
-      context.commit({ kind: 'addDirectory', ...prepareInode(context, path, masked.perm, masked.perm) });
+      context.commit({ kind: 'addDirectory', ...prepareInode(context, path, 'directory', modes) });
     }
     return { result: true };
   },
@@ -28,7 +29,9 @@ export const treeOperations: Operations<typeof treeMethods> = {
   delete: (context, { src, recursive }) =>
     atMostOnce(context, () => {
       context.safeMode.refuse(`Cannot delete ${src}`);
-      const { inode } = lookUp(context, src);
+      const path = lookUp(context, src);
+      context.permissions.checkDeletion(path);
+      const { inode } = path;
       if (!recursive && hasChildren(inode)) {
         throw PathIsNotEmptyDirectoryException(`\`${src} is non empty': Directory is not empty`);
       }
@@ -41,9 +44,12 @@ export const treeOperations: Operations<typeof treeMethods> = {
   rename: (context, { src, dst }) =>
     atMostOnce(context, () => {
       context.safeMode.refuse(`Cannot rename ${src}`);
-      const { inode, name } = lookUp(context, src);
+      const source = lookUp(context, src);
+      const { inode, name } = source;
       let target = lookUpTarget(context, dst);
       if (target.inode instanceof Directory) target = lookUpTarget(context, posix.join(dst, name));
+      context.permissions.checkRemoval(source);
+      context.permissions.checkAddition(target);
       if (!inode?.parent) return { result: false };
       if (target.inode === inode) return { result: true };
       if (target.inode || !target.parent || target.parent.isWithin(inode)) return { result: false };
@@ -51,11 +57,16 @@ export const treeOperations: Operations<typeof treeMethods> = {
       return { result: true };
     }),
 
-  rename2: (context, { src, dst, overwriteDest }) =>
+  rename2: (context, { src, dst, overwriteDest, moveToTrash }) =>
     atMostOnce(context, () => {
       context.safeMode.refuse(`Cannot rename ${src}`);
-      const { inode } = lookUp(context, src);
+      const source = lookUp(context, src);
       const target = lookUpTarget(context, dst);
+      // Otherwise the trash would delete for a user what they may not delete themselves.
+      if (moveToTrash) context.permissions.checkDeletion(source);
+      else context.permissions.checkRemoval(source);
+      context.permissions.checkAddition(target);
+      const { inode } = source;
       if (!inode) throw FileNotFoundException(`rename source ${src} is not found.`);
       const refusal = whyNotMove(inode, target) ?? whyNotReplace(inode, target, overwriteDest);
       if (refusal) throw refusal;

@@ -1,7 +1,7 @@
 import type { Table } from '../../../shared/journal/journal.ts';
 import { Block, type BlockState } from './block.ts';
 import type { BlockMap } from './block-map.ts';
-import { Directory, File, type Inode, type InodeFields, type Writer } from './inode.ts';
+import { type Access, Directory, File, type Inode, type InodeFields, type Writer } from './inode.ts';
 import type { Leases } from './leases.ts';
 import { type Namespace, ROOT_ID } from './namespace.ts';
 
@@ -10,10 +10,19 @@ type InodeRow = readonly [
   id: number,
   parentId: number | undefined,
   name: string,
-  access: readonly [owner: string, group: string, mode: number, storagePolicyId: number | undefined],
+  access: AccessRow,
   modifiedMs: number,
   accessedMs: number,
   file: FileRow | undefined,
+];
+
+type AccessRow = readonly [
+  owner: string,
+  group: string,
+  mode: number,
+  storagePolicyId?: number,
+  acl?: Access['acl'],
+  xattrs?: Access['xattrs'],
 ];
 
 type FileRow = readonly [
@@ -44,20 +53,11 @@ export class InodeTable implements Table<number, InodeRow> {
     if (!inode) return undefined;
     const { parent, name, access, modifiedMs, accessedMs } = inode;
     const file = inode instanceof File ? saveFile(inode) : undefined;
-    const { owner, group, mode, storagePolicyId } = access;
-    return [id, parent?.id, name, [owner, group, mode, storagePolicyId], modifiedMs, accessedMs, file];
+    return [id, parent?.id, name, saveAccess(access), modifiedMs, accessedMs, file];
   }
 
-  restore([
-    id,
-    parentId,
-    name,
-    [owner, group, mode, storagePolicyId],
-    modifiedMs,
-    accessedMs,
-    file,
-  ]: InodeRow): void {
-    const fields = { id, name, access: { owner, group, mode, storagePolicyId }, modifiedMs, accessedMs };
+  restore([id, parentId, name, access, modifiedMs, accessedMs, file]: InodeRow): void {
+    const fields = { id, name, access: restoreAccess(access), modifiedMs, accessedMs };
     const inode = file ? this.#restoreFile(fields, file) : new Directory(fields);
     this.namespace.register(inode);
     if (parentId === undefined) {
@@ -83,6 +83,16 @@ export class InodeTable implements Table<number, InodeRow> {
     if (open) this.leases.grant(file, open.writer);
     return file;
   }
+}
+
+function saveAccess({ owner, group, mode, storagePolicyId, acl, xattrs }: Access): AccessRow {
+  return acl || xattrs
+    ? [owner, group, mode, storagePolicyId, acl, xattrs]
+    : [owner, group, mode, storagePolicyId];
+}
+
+function restoreAccess([owner, group, mode, storagePolicyId, acl, xattrs]: AccessRow): Access {
+  return { owner, group, mode, storagePolicyId, acl, xattrs };
 }
 
 function saveFile({ replication, blockSizeBytes, blocks, writer, lastBlock }: File): FileRow {

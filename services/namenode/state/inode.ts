@@ -1,3 +1,5 @@
+import type { AclEntry } from '../../../shared/protocol/hdfs/client/acls.ts';
+import type { XAttrNamespace } from '../../../shared/protocol/hdfs/client/xattrs.ts';
 import { NameIndex } from '../collections/name-index.ts';
 import type { Block } from './block.ts';
 
@@ -10,7 +12,14 @@ export type Access = Readonly<{
   mode: number;
   /** Only the inode's own. Here it costs no memory for each file. */
   storagePolicyId?: number;
+  /** The entries that `mode` can't hold. Never empty. */
+  acl?: readonly AclEntry[];
+  /** Newest first. Never empty. */
+  xattrs?: readonly StoredXAttr[];
 }>;
+
+/** The value is text, since a Buffer would hold on to the whole request that it came in. */
+export type StoredXAttr = Readonly<{ namespace: XAttrNamespace; name: string; base64: string }>;
 
 /** The client that has a file open. */
 export type Writer = Readonly<{ clientName: string; clientIp: string }>;

@@ -71,9 +71,11 @@ export class Namespace {
     inode.parent = undefined;
   }
 
-  /** The one instance of this value. */
+  /** The one instance of this value. Xattrs tend to differ from file to file, so values with any aren't kept. */
   shared(access: Access): Access {
-    const key = `${access.mode}/${access.storagePolicyId}/${access.owner.length}/${access.owner}${access.group}`;
+    const { owner, group, mode, storagePolicyId, acl, xattrs } = access;
+    if (xattrs) return access;
+    const key = `${mode}/${storagePolicyId}/${acl ? JSON.stringify(acl) : ''}/${owner.length}/${owner}${group}`;
     const known = this.#accesses.get(key);
     if (!known) this.#accesses.set(key, access);
     return known ?? access;

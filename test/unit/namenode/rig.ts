@@ -76,8 +76,13 @@ class Rig {
 
   constructor(sim, set) {
     this.sim = sim;
-    this.config = new Configuration({ 'dfs.namenode.servicerpc-address': 'master:8021', ...set });
+    this.config = new Configuration({
+      'dfs.namenode.servicerpc-address': 'master:8021',
+      'hadoop.user.group.static.mapping.overrides': 'alice=supergroup',
+      ...set,
+    });
     const { host } = sim.machine('client').boot('client');
+    this.clientHost = host;
     this.client = new RpcClient(host, ClientProtocol, {
       address: ADDRESS,
       user: 'alice',
@@ -86,6 +91,11 @@ class Rig {
   }
 
   call = (method, request) => this.client.call(method, request);
+  /** Like `call`, on a new connection of that user's. */
+  as(user, options) {
+    const client = new RpcClient(this.clientHost, ClientProtocol, { address: ADDRESS, user, ...options });
+    return (method, request) => client.call(method, request);
+  }
   pass = (ms) => sleep(this.sim.clock, ms);
   summary = () => this.nameNode.summary();
   node = (name) => this.nodes.find((node) => node.name === name);

@@ -9,7 +9,12 @@ const result = required(1, bool);
 export const treeMethods = {
   mkdirs: call(
     'Mkdirs',
-    { src, masked: required(2, Permission), createParent: required(3, bool) },
+    {
+      src,
+      masked: required(2, Permission),
+      createParent: required(3, bool),
+      unmasked: optional(4, Permission),
+    },
     { result },
   ),
   delete: call('Delete', { src, recursive: required(2, bool) }, { result }),

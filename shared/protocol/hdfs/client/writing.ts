@@ -36,6 +36,8 @@ export const writingMethods = {
       createParent: required(5, bool),
       replication: required(6, uint32),
       blockSize: required(7, uint64),
+      /** The mode before the umask, which a default ACL overrides. */
+      unmasked: optional(9, Permission),
     },
     { status: optional(1, FileStatus) },
   ),
