@@ -8,6 +8,7 @@ import { glob } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
 import { Quotas, toContentSummary } from './quotas.ts';
 import { BlockList } from './read/block-list.ts';
+import { fileChecksum } from './read/file-checksum.ts';
 import { HdfsFileReader } from './read/file-reader.ts';
 import { Session } from './session.ts';
 import { clientSettings } from './settings.ts';
@@ -16,9 +17,12 @@ import { toBlockLocation, toFileStatus } from './status.ts';
 import { StoragePolicies } from './storage-policies.ts';
 import { Trash } from './trash.ts';
 import type {
+  AppendOptions,
   BlockLocation,
+  ChecksumOptions,
   ContentSummary,
   CreateOptions,
+  FileChecksum,
   FileContent,
   FileReader,
   FileStatus,
@@ -26,7 +30,7 @@ import type {
   FileWriter,
   OpenOptions,
 } from './types.ts';
-import { HdfsFileWriter } from './write/file-writer.ts';
+import { HdfsFileWriter, writeAndClose } from './write/file-writer.ts';
 import { OpenFile } from './write/open-file.ts';
 import { XAttrs } from './xattrs.ts';
 
@@ -244,6 +248,39 @@ export class HdfsClient {
     return new HdfsFileWriter(await OpenFile.create(this.#session, this.resolve(path), options));
   }
 
+  /** The file must exist, and have no other writer. */
+  async append(path: string, options: AppendOptions = {}): Promise<FileWriter> {
+    return new HdfsFileWriter(await OpenFile.append(this.#session, this.resolve(path), options));
+  }
+
+  /** True when it is done. False when the last block is still being cut, until `isFileClosed`. */
+  async truncate(path: string, lengthBytes: number): Promise<boolean> {
+    const { nameNode, clientName } = this.#session;
+    const request = { src: this.resolve(path), newLength: lengthBytes, clientName };
+    return (await nameNode.call('truncate', request)).result;
+  }
+
+  /** Moves the blocks of files in the target's folder to the target's end, and deletes those files. */
+  async concat(target: string, sources: readonly string[]): Promise<void> {
+    const paths = { target: this.resolve(target), sources: sources.map((source) => this.resolve(source)) };
+    await this.#session.nameNode.call('concat', paths);
+  }
+
+  /** Takes the file from its writer, and closes it. False when that takes a moment, until `isFileClosed`. */
+  async recoverLease(path: string): Promise<boolean> {
+    const { nameNode, clientName } = this.#session;
+    return (await nameNode.call('recoverLease', { src: this.resolve(path), clientName })).result;
+  }
+
+  async isFileClosed(path: string): Promise<boolean> {
+    return (await this.#session.nameNode.call('isFileClosed', { src: this.resolve(path) })).result;
+  }
+
+  /** Of a closed file. It equals Hadoop's. */
+  async checksum(path: string, options: ChecksumOptions = {}): Promise<FileChecksum> {
+    return fileChecksum(this.#session, this.resolve(path), options);
+  }
+
   async open(path: string, options: OpenOptions = {}): Promise<FileReader> {
     return new HdfsFileReader(
       this.#session,
@@ -254,15 +291,12 @@ export class HdfsClient {
 
   /** Takes text, bytes, or a sequence of either, such as a Node stream. */
   async writeFile(path: string, content: FileContent, options?: CreateOptions): Promise<void> {
-    const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-    const writer = await this.create(path, options);
-    try {
-      for await (const part of parts) await writer.write(part);
-      await writer.close();
-    } catch (error) {
-      writer.abort();
-      throw error;
-    }
+    await writeAndClose(await this.create(path, options), content);
+  }
+
+  /** Like `writeFile`, at the end of a file that exists. */
+  async appendFile(path: string, content: FileContent, options?: AppendOptions): Promise<void> {
+    await writeAndClose(await this.append(path, options), content);
   }
 
   readFile(path: string): Promise<Buffer>;

@@ -36,6 +36,7 @@ export const clientSettings = {
   blockSizeBytes: setting('dfs.blocksize', within(sizeBytes, 1)),
   bytesPerChecksum: setting('dfs.bytes-per-checksum', positiveInteger, '512'),
   checksumType: setting('dfs.checksum.type', oneOf('CRC32C', 'CRC32'), 'CRC32C'),
+  checksumMode: setting('dfs.checksum.combine.mode', oneOf('MD5MD5CRC', 'COMPOSITE_CRC'), 'MD5MD5CRC'),
 
   rpcTimeoutMs: setting('ipc.client.rpc-timeout.ms', timeoutMs, '120000'),
   // A tenth of Hadoop's, because an open connection keeps a Node process alive.

@@ -79,6 +79,29 @@ export type CreateOptions = Readonly<{
   lazyPersist?: boolean;
 }>;
 
+export type AppendOptions = Pick<CreateOptions, 'favoredNodes'> &
+  Readonly<{
+    /** Leaves the last block as it is, even if it has room. */
+    newBlock?: boolean;
+  }>;
+
+/** `COMPOSITE_CRC` is the plain CRC of the bytes. `MD5MD5CRC` also depends on the sizes of blocks and chunks. */
+export type ChecksumMode = 'MD5MD5CRC' | 'COMPOSITE_CRC';
+
+export type ChecksumOptions = Readonly<{
+  /** `dfs.checksum.combine.mode` by default. */
+  mode?: ChecksumMode;
+  /** Of only the first so many bytes. */
+  lengthBytes?: number;
+}>;
+
+export type FileChecksum = Readonly<{
+  /** Such as `MD5-of-0MD5-of-512CRC32C` or `COMPOSITE-CRC32C`. */
+  algorithm: string;
+  /** What `dfs -checksum` prints in hexadecimal. */
+  bytes: Buffer;
+}>;
+
 export type OpenOptions = Readonly<{
   /** True by default. */
   verifyChecksums?: boolean;

@@ -3,10 +3,14 @@ import {
   CRC_BYTES,
   chunkEnd,
   chunkStart,
+  computeChecksums,
+  lastCrc,
+  verifyChecksums,
 } from '../../../shared/hdfs/transfer/checksums.ts';
 import type { Packet } from '../../../shared/hdfs/transfer/packet.ts';
+import { slicePieces } from '../../../shared/util/buffers.ts';
 import { mayReject } from '../../../shared/util/promises.ts';
-import type { Extent } from './label.ts';
+import { EMPTY_EXTENT, type Extent } from './label.ts';
 import type { ReplicaFile, Span } from './replica-file.ts';
 
 /**
@@ -43,6 +47,18 @@ export async function* readPackets(
       };
     }
   }
+}
+
+/** The extent's first bytes. Their last chunk is verified before it gets a new CRC, which would hide damage. */
+export async function prefixOf(file: ReplicaFile, extent: Extent, length: number): Promise<Extent> {
+  if (length === extent.length) return extent;
+  if (length === 0) return EMPTY_EXTENT;
+  for await (const packet of readPackets(file, extent, length - 1, length)) {
+    verifyChecksums(file.checksum, packet);
+    const chunk = slicePieces(packet.data, 0, length - packet.offset);
+    if (length < extent.length) return { length, lastCrc: lastCrc(computeChecksums(file.checksum, chunk)) };
+  }
+  throw new RangeError(`A replica of ${extent.length} bytes has no prefix of ${length}`);
 }
 
 async function readPresent(file: ReplicaFile, start: number, end: number): Promise<Span[]> {

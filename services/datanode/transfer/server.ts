@@ -1,9 +1,15 @@
 import { Channel, Op } from '../../../shared/hdfs/transfer/channel.ts';
 import type { Connection, Listener } from '../../../shared/host/host.ts';
 import { IOException, UnsupportedOperationException } from '../../../shared/protocol/exceptions.ts';
-import { ReadBlock, TransferBlock, WriteBlock } from '../../../shared/protocol/hdfs/transfer.ts';
+import {
+  ChecksumBlock,
+  ReadBlock,
+  TransferBlock,
+  WriteBlock,
+} from '../../../shared/protocol/hdfs/transfer.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 import type { DataNode } from '../context.ts';
+import { checksumBlock } from './checksum-block.ts';
 import { transferBlock } from './copy-block.ts';
 import { readBlock } from './read-block.ts';
 import { refuse } from './responses.ts';
@@ -15,6 +21,8 @@ type Operation = (node: DataNode, channel: Channel) => Promise<void>;
 const OPERATIONS: Partial<Record<number, Operation>> = {
   [Op.writeBlock]: async (node, channel) => writeBlock(node, channel, await channel.receive(WriteBlock)),
   [Op.readBlock]: async (node, channel) => readBlock(node, channel, await channel.receive(ReadBlock)),
+  [Op.blockChecksum]: async (node, channel) =>
+    checksumBlock(node, channel, await channel.receive(ChecksumBlock)),
   [Op.transferBlock]: async (node, channel) =>
     transferBlock(node, channel, await channel.receive(TransferBlock)),
 };
@@ -22,7 +30,6 @@ const OPERATIONS: Partial<Record<number, Operation>> = {
 const UNSUPPORTED_OPS: Partial<Record<number, string>> = {
   83: 'REPLACE_BLOCK',
   84: 'COPY_BLOCK',
-  85: 'BLOCK_CHECKSUM',
   87: 'REQUEST_SHORT_CIRCUIT_FDS',
   88: 'RELEASE_SHORT_CIRCUIT_FDS',
   89: 'REQUEST_SHORT_CIRCUIT_SHM',

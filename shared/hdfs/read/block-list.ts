@@ -88,7 +88,9 @@ async function visibleLength(
     const address = { host: id.ipAddr, port: id.ipcPort };
     const dataNode = new RpcClient(session.host, ClientDatanodeProtocol, { ...login, address });
     try {
-      return (await dataNode.call('getReplicaVisibleLength', { block })).length;
+      const { length } = await dataNode.call('getReplicaVisibleLength', { block });
+      if (length >= 0) return length;
+      failure = new Error("A replica that outlived a crash is waiting for the recovery of the file's lease");
     } catch (error) {
       if (!ReplicaNotFoundException.is(error)) failure = asError(error);
     } finally {

@@ -11,7 +11,13 @@ import { verifyChecksums } from './checksums.ts';
 const KEEP_IDLE_MS = 1000;
 const MAX_IDLE_CHANNELS = 16;
 
-export type BlockRange = Readonly<{ block: ExtendedBlock; token: Token; offset: number; length: number }>;
+export type BlockRange = Readonly<{
+  block: ExtendedBlock;
+  token: Token;
+  offset: number;
+  length: number;
+  verifyChecksums?: boolean;
+}>;
 
 type Reading = Readonly<{ channel: Channel; checksum: Checksum }>;
 type IdleChannel = Readonly<{ address: string; channel: Channel; expiry: Timer }>;
@@ -27,18 +33,19 @@ export class BlockReader {
   ) {}
 
   /**
-   * Exactly the range's bytes, each verified before it is given out. Throws `ChecksumException` for a
-   * corrupt replica, and an `OperationError` if the node refuses.
+   * Exactly the range's bytes, each verified before it is given out unless the range says not to. Throws
+   * `ChecksumException` for a corrupt replica, and an `OperationError` if the node refuses.
    */
   async *read(node: DatanodeInfo, range: BlockRange): AsyncGenerator<Buffer> {
     const { channel, checksum } = await this.#start(node, range);
     const end = range.offset + range.length;
+    const verifies = range.verifyChecksums ?? true;
     let position = range.offset;
     let reusable = false;
     try {
       for (let packet = await channel.receivePacket(); !packet.last; packet = await channel.receivePacket()) {
         if (packet.offset > position) throw new Error(`The DataNode skipped the bytes at offset ${position}`);
-        verifyChecksums(checksum, packet);
+        if (verifies) verifyChecksums(checksum, packet);
         // The DataNode sends whole chunks, which may reach past either end of the range.
         for (const piece of slicePieces(packet.data, position - packet.offset, end - packet.offset)) {
           position += piece.length;
@@ -46,7 +53,7 @@ export class BlockReader {
         }
       }
       if (position < end) throw new Error(`The replica ends at offset ${position}, before ${end}`);
-      channel.send(ClientReadStatus, { status: 'CHECKSUM_OK' });
+      channel.send(ClientReadStatus, { status: verifies ? 'CHECKSUM_OK' : 'SUCCESS' });
       reusable = true;
     } finally {
       if (reusable) this.#keep(node, channel);

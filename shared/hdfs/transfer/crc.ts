@@ -5,7 +5,7 @@ export class Crc {
   /** Entry `256 * n + b` is the effect of byte `b` followed by `n` zero bytes. */
   readonly #table = new Int32Array(SLICES * 256);
 
-  constructor(polynomial: number) {
+  constructor(readonly polynomial: number) {
     let index = 0;
     for (; index < 256; index++) {
       let state = index;

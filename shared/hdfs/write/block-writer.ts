@@ -2,7 +2,7 @@ import type { Timer } from '../../host/host.ts';
 import { every } from '../../host/time.ts';
 import { IOException } from '../../protocol/exceptions.ts';
 import { PipelineAck } from '../../protocol/hdfs/transfer.ts';
-import type { ExtendedBlock } from '../../protocol/hdfs/types.ts';
+import type { ExtendedBlock, LocatedBlock } from '../../protocol/hdfs/types.ts';
 import { type Deferred, deferred } from '../../util/deferred.ts';
 import { asError } from '../../util/errors.ts';
 import type { Channel } from '../transfer/channel.ts';
@@ -21,8 +21,8 @@ export class BlockWriter {
   /** Absent during a recovery. */
   #channel: Channel | undefined;
   #nextSeqno = 0;
-  #sentBytes = 0;
-  #ackedBytes = 0;
+  #sentBytes: number;
+  #ackedBytes: number;
   #closing = false;
   #recoveriesSinceAck = 0;
   #failure: Error | undefined;
@@ -34,6 +34,8 @@ export class BlockWriter {
     channel: Channel,
   ) {
     const { host, settings } = file.session;
+    this.#sentBytes = pipeline.block.numBytes;
+    this.#ackedBytes = pipeline.block.numBytes;
     // DataNodes hang up on a writer that stays silent for the whole time-out.
     this.#heartbeat = every(host.clock, settings.socketTimeoutMs / 2, () => {
       if (!this.#closing) this.#channel?.sendPacket(heartbeatPacket());
@@ -46,11 +48,16 @@ export class BlockWriter {
     return new BlockWriter(file, pipeline, channel);
   }
 
+  static async resume(file: OpenFile, located: LocatedBlock): Promise<BlockWriter> {
+    const { pipeline, channel } = await Pipeline.forAppend(file, located);
+    return new BlockWriter(file, pipeline, channel);
+  }
+
   get sentBytes(): number {
     return this.#sentBytes;
   }
 
-  /** Resolves when there is room for another packet. `offset` must be at the start of a chunk. */
+  /** Resolves when there is room for another packet. */
   send(offset: number, data: Buffer, sync: boolean): Promise<void> {
     this.#sentBytes = offset + data.length;
     this.#enqueue({ ...dataPacket(this.file.checksum, this.#nextSeqno++, offset, [data]), sync });

@@ -1,7 +1,7 @@
 import { IOException } from '../../protocol/exceptions.ts';
-import type { ExtendedBlock } from '../../protocol/hdfs/types.ts';
+import type { ExtendedBlock, LocatedBlock } from '../../protocol/hdfs/types.ts';
 import { asError } from '../../util/errors.ts';
-import type { FileData, FileWriter } from '../types.ts';
+import type { FileContent, FileData, FileWriter } from '../types.ts';
 import { BlockWriter } from './block-writer.ts';
 import type { OpenFile } from './open-file.ts';
 import { PacketBuffer } from './packet-buffer.ts';
@@ -12,6 +12,8 @@ export class HdfsFileWriter implements FileWriter {
   /** Absent until the block's first packet is sent. */
   #block: BlockWriter | undefined;
   #previous: ExtendedBlock | undefined;
+  /** The block that an append goes on with, until that one is finished. */
+  #reopened: LocatedBlock | undefined;
   #blockIsPersisted = false;
   /** After one `hsync`, blocks are synced as they end, because the next `hsync` cannot reach back to them. */
   #syncsBlocks = false;
@@ -20,6 +22,8 @@ export class HdfsFileWriter implements FileWriter {
   #failure: Error | undefined;
 
   constructor(private readonly file: OpenFile) {
+    this.#previous = file.end.lastBlock;
+    this.#reopened = file.end.reopened;
     this.#buffer = this.#newBuffer();
     file.session.holdLease(this);
   }
@@ -83,7 +87,9 @@ export class HdfsFileWriter implements FileWriter {
   }
 
   async #sendPacket(sync: boolean): Promise<void> {
-    this.#block ??= await BlockWriter.start(this.file, this.#previous);
+    this.#block ??= await (this.#reopened
+      ? BlockWriter.resume(this.file, this.#reopened)
+      : BlockWriter.start(this.file, this.#previous));
     if (this.#failure) throw this.#failure;
     const { offset, data } = this.#buffer.take();
     await this.#block.send(offset, data, sync);
@@ -94,16 +100,32 @@ export class HdfsFileWriter implements FileWriter {
     if (!this.#block) return;
     this.#previous = await this.#block.finish(this.#syncsBlocks);
     this.#block = undefined;
+    this.#reopened = undefined;
     this.#blockIsPersisted = false;
     this.#buffer = this.#newBuffer();
   }
 
   #hasUnsentData(): boolean {
-    return this.#buffer.end > (this.#block?.sentBytes ?? 0);
+    return this.#buffer.end > (this.#block?.sentBytes ?? this.#startOffset());
+  }
+
+  #startOffset(): number {
+    return this.#reopened?.block.numBytes ?? 0;
   }
 
   #newBuffer(): PacketBuffer {
     const { packetBytes, bytesPerChecksum } = this.file.session.settings;
-    return new PacketBuffer(packetBytes, bytesPerChecksum, this.file.blockSizeBytes);
+    return new PacketBuffer(packetBytes, bytesPerChecksum, this.file.blockSizeBytes, this.#startOffset());
+  }
+}
+
+export async function writeAndClose(writer: FileWriter, content: FileContent): Promise<void> {
+  const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+  try {
+    for await (const part of parts) await writer.write(part);
+    await writer.close();
+  } catch (error) {
+    writer.abort();
+    throw error;
   }
 }

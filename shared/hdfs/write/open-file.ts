@@ -1,15 +1,23 @@
 import { sleep } from '../../host/time.ts';
-import { HadoopIllegalArgumentException, IOException } from '../../protocol/exceptions.ts';
+import {
+  type ExceptionClass,
+  HadoopIllegalArgumentException,
+  IOException,
+  RetriableException,
+} from '../../protocol/exceptions.ts';
 import { CreateFlag } from '../../protocol/hdfs/client-protocol.ts';
 import { NotReplicatedYetException } from '../../protocol/hdfs/exceptions.ts';
 import type { Checksum } from '../../protocol/hdfs/transfer.ts';
 import type { DatanodeInfo, ExtendedBlock, FileStatus, LocatedBlock } from '../../protocol/hdfs/types.ts';
 import type { Session } from '../session.ts';
-import type { CreateOptions } from '../types.ts';
+import type { AppendOptions, CreateOptions } from '../types.ts';
 
 const LAZY_PERSIST_FLAG = 16;
 /** Replicas are nearly always reported within milliseconds, so the first waits are short. They add up to 16 s. */
 const REPORT_WAITS_MS = Array.from({ length: 14 }, (_, attempt) => 2 ** attempt);
+
+/** What a file ended with when it was opened. An append may go on with the last block, as `reopened`. */
+type FileEnd = Readonly<{ lastBlock?: ExtendedBlock; reopened?: LocatedBlock }>;
 
 /** A file that this client holds the lease on, as the NameNode sees it. */
 export class OpenFile {
@@ -27,6 +35,7 @@ export class OpenFile {
     src: string,
     status: FileStatus,
     private readonly favoredNodes: readonly string[] | undefined,
+    readonly end: FileEnd = {},
   ) {
     const { checksumType, bytesPerChecksum } = session.settings;
     this.checksum = { type: `CHECKSUM_${checksumType}`, bytesPerChecksum };
@@ -61,18 +70,29 @@ export class OpenFile {
     return new OpenFile(session, src, status, options.favoredNodes);
   }
 
+  static async append(session: Session, src: string, options: AppendOptions): Promise<OpenFile> {
+    const { newBlock = false, favoredNodes } = options;
+    const flag = CreateFlag.append | (newBlock ? CreateFlag.newBlock : 0);
+    const { block, status } = await onceReported(session, src, 'Unable to append', () =>
+      session.nameNode
+        .call('append', { src, clientName: session.clientName, flag })
+        .catch(undefinedIf(RetriableException)),
+    );
+    if (!status) throw IOException(`The NameNode opened ${src} without describing it`);
+    const end = { lastBlock: block?.block, reopened: newBlock ? undefined : block };
+    const file = new OpenFile(session, src, status, favoredNodes, end);
+    file.flushed = end.reopened !== undefined;
+    return file;
+  }
+
   /** Commits the previous block, and allocates the next. */
   async addBlock(previous: ExtendedBlock | undefined): Promise<LocatedBlock> {
     const { favoredNodes } = this;
     const request = { ...this.identity, previous, excludeNodes: this.#excludedNodes(), favoredNodes };
-    return this.#onceReported('Unable to add a block', async () => {
-      try {
-        return (await this.session.nameNode.call('addBlock', request)).block;
-      } catch (error) {
-        if (NotReplicatedYetException.is(error)) return undefined;
-        throw error;
-      }
-    });
+    const { block } = await onceReported(this.session, request.src, 'Unable to add a block', () =>
+      this.session.nameNode.call('addBlock', request).catch(undefinedIf(NotReplicatedYetException)),
+    );
+    return block;
   }
 
   /** Gives back a block that holds no data, and keeps later blocks off the node that failed. */
@@ -88,7 +108,7 @@ export class OpenFile {
   }
 
   async complete(last: ExtendedBlock | undefined): Promise<void> {
-    await this.#onceReported('Unable to close file', async () => {
+    await onceReported(this.session, this.identity.src, 'Unable to close file', async () => {
       return (await this.session.nameNode.call('complete', { ...this.identity, last })).result || undefined;
     });
   }
@@ -97,18 +117,27 @@ export class OpenFile {
     const nowMs = this.session.host.clock.monotonicMs();
     return [...this.#excludedUntilMs].filter(([, untilMs]) => untilMs > nowMs).map(([node]) => node);
   }
+}
 
-  /** `attempt` gives undefined while the NameNode has yet to hear from the DataNodes about an earlier block. */
-  async #onceReported<T>(failure: string, attempt: () => Promise<T | undefined>): Promise<T> {
-    let result = await attempt();
-    for (const waitMs of REPORT_WAITS_MS) {
-      if (result !== undefined) break;
-      await sleep(this.session.host.clock, waitMs);
-      result = await attempt();
-    }
-    if (result !== undefined) return result;
-    throw IOException(
-      `${failure} because the last block of ${this.identity.src} does not have enough number of replicas.`,
-    );
+/** `attempt` gives undefined while the NameNode has yet to hear from the DataNodes about an earlier block. */
+async function onceReported<T>(
+  { host }: Session,
+  src: string,
+  failure: string,
+  attempt: () => Promise<T | undefined>,
+): Promise<T> {
+  let result = await attempt();
+  for (const waitMs of REPORT_WAITS_MS) {
+    if (result !== undefined) break;
+    await sleep(host.clock, waitMs);
+    result = await attempt();
   }
+  if (result !== undefined) return result;
+  throw IOException(`${failure} because the last block of ${src} does not have enough number of replicas.`);
+}
+
+function undefinedIf(expected: ExceptionClass): (error: unknown) => undefined {
+  return (error) => {
+    if (!expected.is(error)) throw error;
+  };
 }

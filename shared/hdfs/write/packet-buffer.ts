@@ -1,15 +1,17 @@
-/** Collects the data of a block's next packet. It always starts at the start of a checksum chunk. */
+/** Collects the data of a block's next packet. It starts with a checksum chunk, or where an append did. */
 export class PacketBuffer {
   #bytes = Buffer.alloc(0);
   #length = 0;
-  #offset = 0;
+  #offset: number;
   readonly #packetBytes: number;
 
   constructor(
     packetBytes: number,
     private readonly chunkBytes: number,
     private readonly blockBytes: number,
+    startOffset: number,
   ) {
+    this.#offset = startOffset;
     this.#packetBytes = Math.max(packetBytes - (packetBytes % chunkBytes), chunkBytes);
   }
 
@@ -19,7 +21,10 @@ export class PacketBuffer {
   }
 
   get room(): number {
-    return Math.min(this.#packetBytes - this.#length, this.blockBytes - this.end);
+    // Apache's DataNodes refuse a packet that starts inside a chunk and goes beyond it.
+    const intoChunk = this.#offset % this.chunkBytes;
+    const capacity = intoChunk > 0 ? this.chunkBytes - intoChunk : this.#packetBytes;
+    return Math.min(capacity - this.#length, this.blockBytes - this.end);
   }
 
   /** Copies as much as fits, and returns how much that was. */
@@ -40,7 +45,7 @@ export class PacketBuffer {
   /** A short last chunk also stays behind: once it has grown, it is sent again under a new checksum. */
   take(): { offset: number; data: Buffer } {
     const taken = { offset: this.#offset, data: this.#bytes.subarray(0, this.#length) };
-    const wholeChunksBytes = this.#length - (this.#length % this.chunkBytes);
+    const wholeChunksBytes = Math.max(this.#length - (this.end % this.chunkBytes), 0);
     this.#bytes = this.#bytes.subarray(wholeChunksBytes);
     this.#offset += wholeChunksBytes;
     this.#length -= wholeChunksBytes;

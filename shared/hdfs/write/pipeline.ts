@@ -52,6 +52,22 @@ export class Pipeline {
     }
   }
 
+  /** Opens the replicas of a file's last block again, under a new generation stamp. */
+  static async forAppend(
+    file: OpenFile,
+    located: LocatedBlock,
+  ): Promise<{ pipeline: Pipeline; channel: Channel }> {
+    const { block, locations } = located;
+    if (locations.length === 0)
+      throw IOException(`Unable to retrieve blocks locations for last block ${blockName(block)}`);
+    const pipeline = new Pipeline(file, located);
+    const channel = await pipeline.#renew('PIPELINE_SETUP_APPEND', block.numBytes).catch((error) => {
+      if (!(error instanceof PipelineError)) throw error;
+      return pipeline.#rebuild(error, 'PIPELINE_SETUP_APPEND_RECOVERY', block.numBytes);
+    });
+    return { pipeline, channel };
+  }
+
   /** Its length is what had been acknowledged at the last recovery. */
   get block(): ExtendedBlock {
     return this.#block;
@@ -61,30 +77,42 @@ export class Pipeline {
    * Drops the node at fault, may recruit another, and gives the replicas a new generation stamp, which marks the
    * dropped one as stale. Then every unacknowledged packet must be sent again, unless the block was closing.
    */
-  async recover(firstFailure: PipelineError, { ackedBytes, sentBytes, closing }: Progress): Promise<Channel> {
-    const { nameNode, clientName, settings } = this.file.session;
+  recover(failure: PipelineError, { ackedBytes, sentBytes, closing }: Progress): Promise<Channel> {
     const stage = closing ? 'PIPELINE_CLOSE_RECOVERY' : 'PIPELINE_SETUP_STREAMING_RECOVERY';
     this.#block = { ...this.#block, numBytes: ackedBytes };
+    return this.#rebuild(failure, stage, sentBytes);
+  }
+
+  async #rebuild(firstFailure: PipelineError, stage: WriteStage, sentBytes: number): Promise<Channel> {
     // Replacements that keep failing must not be recruited for ever.
-    const maxAttempts = this.#members.length + settings.recoveryRetries;
+    const maxAttempts = this.#members.length + this.file.session.settings.recoveryRetries;
     let failure = firstFailure;
     for (let attempt = 0; attempt < maxAttempts; attempt++) {
       this.#drop(failure);
       if (this.#needsReplacement()) await this.#recruit(sentBytes);
-      const renewed = await nameNode.call('updateBlockForPipeline', { block: this.#block, clientName });
-      const { generationStamp } = renewed.block.block;
-      let channel: Channel | undefined;
       try {
-        channel = await this.#connect(stage, renewed.block.blockToken, generationStamp, sentBytes);
-        await this.#install(generationStamp);
-        return channel;
+        return await this.#renew(stage, sentBytes);
       } catch (error) {
-        channel?.destroy();
         if (!(error instanceof PipelineError)) throw error;
         failure = error;
       }
     }
     throw IOException(`Failing write. Tried ${maxAttempts} pipelines without success. ${failure.message}`);
+  }
+
+  /** Connects the members under a new generation stamp. */
+  async #renew(stage: WriteStage, sentBytes: number): Promise<Channel> {
+    const { nameNode, clientName } = this.file.session;
+    const renewed = await nameNode.call('updateBlockForPipeline', { block: this.#block, clientName });
+    const { generationStamp } = renewed.block.block;
+    const channel = await this.#connect(stage, renewed.block.blockToken, generationStamp, sentBytes);
+    try {
+      await this.#install(generationStamp);
+      return channel;
+    } catch (error) {
+      channel.destroy();
+      throw error;
+    }
   }
 
   #connect(stage: WriteStage, token: Token, newStamp: number, sentBytes: number): Promise<Channel> {

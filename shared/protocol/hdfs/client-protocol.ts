@@ -4,6 +4,7 @@ import { adminMethods } from './client/admin.ts';
 import { attributeMethods } from './client/attributes.ts';
 import { quotaMethods } from './client/quotas.ts';
 import { readingMethods } from './client/reading.ts';
+import { reopeningMethods } from './client/reopening.ts';
 import { serverMethods } from './client/server.ts';
 import { snapshotDiffMethods, snapshotMethods } from './client/snapshots.ts';
 import { storagePolicyMethods } from './client/storage-policies.ts';
@@ -21,6 +22,7 @@ export const ClientProtocol = protocol('org.apache.hadoop.hdfs.protocol.ClientPr
   ...pipelineMethods,
   ...quotaMethods,
   ...readingMethods,
+  ...reopeningMethods,
   ...serverMethods,
   ...storagePolicyMethods,
   ...snapshotDiffMethods,

@@ -2,6 +2,7 @@
 import { method, protocol } from '../protocol.ts';
 import {
   bool,
+  bytes,
   type Decoded,
   defaulted,
   enumeration,
@@ -99,6 +100,32 @@ export const TransferBlock = message('hadoop.hdfs.OpTransferBlockProto', {
 });
 export type TransferBlock = Decoded<typeof TransferBlock>;
 
+export const BlockChecksumType = enumeration('hadoop.hdfs.BlockChecksumTypeProto', {
+  MD5CRC: 1,
+  COMPOSITE_CRC: 2,
+});
+
+export const BlockChecksumOptions = message('hadoop.hdfs.BlockChecksumOptionsProto', {
+  type: defaulted(1, BlockChecksumType, 'MD5CRC'),
+});
+
+export const ChecksumBlock = message('hadoop.hdfs.OpBlockChecksumProto', {
+  header: required(1, BaseHeader),
+  options: optional(2, BlockChecksumOptions),
+});
+export type ChecksumBlock = Decoded<typeof ChecksumBlock>;
+
+export const BlockChecksum = message('hadoop.hdfs.OpBlockChecksumResponseProto', {
+  bytesPerCrc: required(1, uint32),
+  /** Of the whole replica, however little of it was asked about. */
+  crcPerBlock: required(2, uint64),
+  checksum: required(3, bytes),
+  crcType: optional(4, ChecksumType),
+  /** Java refuses a composite CRC that does not say that it is one. */
+  options: optional(5, BlockChecksumOptions),
+});
+export type BlockChecksum = Decoded<typeof BlockChecksum>;
+
 export const ReadChecksumInfo = message('hadoop.hdfs.ReadOpChecksumInfoProto', {
   checksum: required(1, Checksum),
   chunkOffset: required(2, uint64),
@@ -108,6 +135,7 @@ export const OperationResponse = message('hadoop.hdfs.BlockOpResponseProto', {
   status: required(1, Status),
   /** `ip:port` of the first node of a pipeline that could not be set up. */
   firstBadLink: optional(2, string),
+  blockChecksum: optional(3, BlockChecksum),
   readChecksumInfo: optional(4, ReadChecksumInfo),
   message: optional(5, string),
 });
