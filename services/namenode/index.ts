@@ -15,6 +15,7 @@ import { audited } from './audit/audited.ts';
 import type { AuditEvent } from './audit/event.ts';
 import { dataNodeService } from './datanodes/service.ts';
 import { type Edit, stateMachine } from './edits/index.ts';
+import { setExcluded } from './exclusion.ts';
 import { createNameNode, type NameNode } from './namenode.ts';
 import { clientService } from './operations/index.ts';
 import { readSettings } from './settings.ts';
@@ -30,6 +31,9 @@ export type RunningNameNode = Addresses &
     /** Resolves when it is out of safe mode. */
     writable: Promise<void>;
     summary(): NameNodeSummary;
+    /** Takes a DataNode's name or host. Resolves once begun: its `adminState` in the summary tells the rest. */
+    decommission(node: string): Promise<void>;
+    recommission(node: string): Promise<void>;
     audit(query?: AuditQuery): AuditEvent[];
   }>;
 
@@ -44,6 +48,11 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
   const current = await supervise<Serving>(host, (ownHost, predecessor) =>
     serve(ownHost, setup, auditLog, predecessor ?? configured),
   );
+  const exclude = async (node: string, isExcluded: boolean): Promise<void> => {
+    const { nameNode, journal } = current();
+    setExcluded(nameNode, node, isExcluded);
+    await journal.whenDurable();
+  };
   return {
     address: current().address,
     serviceAddress: current().serviceAddress,
@@ -51,6 +60,8 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
       return current().nameNode.safeMode.left;
     },
     audit: (query) => auditLog.query(query),
+    decommission: (node) => exclude(node, true),
+    recommission: (node) => exclude(node, false),
     summary: () => summarize(current().nameNode),
   };
 }
@@ -67,6 +78,9 @@ async function serve(
     path: posix.join(setup.dataDir, 'journal'),
   });
   const nameNode = createNameNode(host, setup, settings, state, journal);
+  await nameNode.decommissioner
+    .readExcludeFile()
+    .catch((err) => host.log.warn({ err }, 'Could not read the file of dfs.hosts.exclude'));
   const outbox = new Outbox(journal);
 
   const queueSettings = readCallQueueSettings(setup.config, address.port, settings.handlerCount);

@@ -17,6 +17,8 @@ export type NameNode = BlockManager &
     commit(edit: Edit): void;
     /** How many times `commit` has been called. */
     editCount(): number;
+    /** See `Journal.checkpoint`. */
+    checkpoint(): number;
     nowMs(): number;
   }>;
 
@@ -46,6 +48,7 @@ export function createNameNode(
       purger.wake();
     },
     editCount: () => editCount,
+    checkpoint: () => journal.checkpoint(),
     nowMs: () => host.clock.wallMs(),
   };
 }

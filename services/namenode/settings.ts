@@ -72,7 +72,9 @@ export type NameNodeSettings = Settings<typeof table> & Timeouts;
 
 export function readSettings(config: Configuration): NameNodeSettings {
   const settings = config.read(table);
-  return { ...settings, ...timeoutsOf(settings) };
+  // Or else a healthy node would go stale between two heartbeats.
+  const staleIntervalMs = Math.max(settings.staleIntervalMs, 3 * settings.heartbeatIntervalMs);
+  return { ...settings, ...timeoutsOf(settings), staleIntervalMs };
 }
 
 function timeoutsOf({ heartbeatIntervalMs, recheckIntervalMs }: Settings<typeof table>): Timeouts {

@@ -7,6 +7,8 @@ export interface Journal<Edit> {
    * between them survive a crash together or not at all.
    */
   commit(edit: Edit): void;
+  /** Has the next write store the state and start a new log. Returns the number of edits that there have ever been. */
+  checkpoint(): number;
   /** Resolves once every edit so far is durable, or is undefined if they are already. */
   whenDurable(): Promise<void> | undefined;
   /** Resolves if the state in memory can no longer be trusted. The journal then refuses everything. */

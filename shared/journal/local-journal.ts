@@ -1,6 +1,7 @@
 // A journal in one key-value store:
 //
 //   header              the format versions and the epoch
+//   edits               how many edits there had been at the last checkpoint
 //   row/<table>/<key>   the state as of the last checkpoint
 //   log/<number>        the edits of one group commit since then
 import { Packr } from 'msgpackr';
@@ -13,6 +14,7 @@ import type { Journal, StateMachine } from './journal.ts';
 
 const LAYOUT_VERSION = 1;
 const HEADER_KEY = 'header';
+const EDITS_KEY = 'edits';
 
 type Header = Readonly<{ layoutVersion: number; formatVersion: number; epoch: number }>;
 
@@ -65,7 +67,9 @@ class LocalJournal<Edit> implements Journal<Edit> {
   #gathering: Group | undefined;
   #writing: Group | undefined;
   #groupsInLog = 0;
+  #editsBeforeCheckpoint = 0;
   #editsSinceCheckpoint = 0;
+  #isCheckpointAskedFor = false;
 
   constructor(
     private readonly host: Host,
@@ -76,6 +80,7 @@ class LocalJournal<Edit> implements Journal<Edit> {
   ) {}
 
   async load(): Promise<void> {
+    this.#editsBeforeCheckpoint = Number((await this.store.get(EDITS_KEY))?.toString() ?? 0);
     for (const [name, table] of Object.entries(this.state.tables)) {
       for await (const entries of this.store.scan(under(`row/${name}`))) {
         for (const [, row] of entries) table.restore(this.#codec.unpack(row));
@@ -101,6 +106,13 @@ class LocalJournal<Edit> implements Journal<Edit> {
       // The state may be half changed, and a checkpoint would make that permanent.
       throw this.#fail(bug);
     }
+  }
+
+  checkpoint(): number {
+    if (this.#failure) throw this.#failure;
+    this.#isCheckpointAskedFor = true;
+    this.#gathering ??= this.#startGroup();
+    return this.#editsBeforeCheckpoint + this.#editsSinceCheckpoint;
   }
 
   whenDurable(): Promise<void> | undefined {
@@ -142,6 +154,7 @@ class LocalJournal<Edit> implements Journal<Edit> {
   }
 
   #checkpointIsDue(): boolean {
+    if (this.#isCheckpointAskedFor) return true;
     const changedRows = Object.values(this.state.tables).reduce((sum, { changed }) => sum + changed.size, 0);
     return Math.max(changedRows, this.#editsSinceCheckpoint) >= this.checkpointEvery;
   }
@@ -159,7 +172,10 @@ class LocalJournal<Edit> implements Journal<Edit> {
       table.changed.clear();
     }
     this.#groupsInLog = 0;
+    this.#editsBeforeCheckpoint += this.#editsSinceCheckpoint;
     this.#editsSinceCheckpoint = 0;
+    this.#isCheckpointAskedFor = false;
+    changes.push({ key: EDITS_KEY, value: Buffer.from(String(this.#editsBeforeCheckpoint)) });
     return changes;
   }
 

@@ -7,6 +7,7 @@ import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { State } from '../state/state.ts';
 import type { Copier } from './copier.ts';
+import { Decommissioner } from './decommissioner.ts';
 import { Locator } from './locator.ts';
 import { Pipelines } from './pipelines.ts';
 import { Placement } from './placement.ts';
@@ -28,6 +29,7 @@ export type BlockManager = Readonly<{
   repair: Repair;
   copier: Copier;
   safeMode: SafeMode;
+  decommissioner: Decommissioner;
 }>;
 
 /** Builds the parts, and routes each event to those that it concerns. */
@@ -41,20 +43,37 @@ export function startBlockManager(
   const { blocks, identity } = state;
   const topology = new Topology();
   const sessions = new Sessions(host, settings, topology, statusChanged);
-  const placement = new Placement(topology, random);
+  const placement = new Placement(topology, random, settings.avoidsStaleForWrites);
   const replicas = new Replicas(clock, blocks, replicasChanged);
   const pipelines = new Pipelines(clock, replicas);
   const tokens = new BlockTokens(secret, clock);
-  const locator = new Locator({ random, tokens, identity, topology, replicas, pipelines });
-  const repair = new Repair({ clock, settings, blocks, topology, placement, replicas, locator });
+  const locator = new Locator({ random, settings, tokens, identity, topology, replicas, pipelines });
+  const safeMode = new SafeMode(host, settings, blocks, topology, safeModeLeft);
+  const repair = new Repair({
+    safeMode,
+    onReviewed: (block) => decommissioner.blockReviewed(block),
+    clock,
+    settings,
+    blocks,
+    topology,
+    placement,
+    replicas,
+    locator,
+  });
   const { copier } = repair;
-  const safeMode = new SafeMode(host, settings, blocks);
+  const decommissioner = new Decommissioner({ host, settings, state, topology, replicas, pipelines, repair });
 
   function statusChanged(node: DataNode): void {
     if (node.mailbox === undefined) copier.sessionEnded(node);
     if (node.status === 'reporting' || node.status === 'dead') replicas.doubt(node);
     if (node.status === 'ready' || node.status === 'dead') replicas.forgetUnconfirmed(node);
+    decommissioner.refresh(node);
     if (node.status === 'ready') repair.nodeAdmitted(node);
+  }
+
+  function safeModeLeft(how: 'automatically' | 'byHand'): void {
+    if (how === 'byHand' || blocks.size === 0) repair.start();
+    else clock.after(REJOIN_GRACE_MS, () => repair.start());
   }
 
   function replicasChanged(block: Block, goodBefore: number): void {
@@ -82,9 +101,18 @@ export function startBlockManager(
   }
 
   blocks.watcher = { blockChanged: (block) => replicas.judgeAgain(block), blockRemoved };
-  if (blocks.size === 0) repair.start();
-  else void safeMode.left.then(() => clock.after(REJOIN_GRACE_MS, () => repair.start()));
   safeMode.leaveIfSafe();
 
-  return { topology, sessions, placement, replicas, pipelines, locator, repair, copier, safeMode };
+  return {
+    topology,
+    sessions,
+    placement,
+    replicas,
+    pipelines,
+    locator,
+    repair,
+    copier,
+    safeMode,
+    decommissioner,
+  };
 }

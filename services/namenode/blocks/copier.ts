@@ -11,8 +11,12 @@ const RETRY_DELAY_MS = 1000;
 /** How long a pipeline's other members have to report, once the first has made the block complete. */
 const STRAGGLER_TIMEOUT_MS = 2000;
 
-/** The blocks that one node is to send. Those with a single replica left go first. */
-type Backlog = Readonly<{ urgent: Block[]; ordinary: Block[] }>;
+/** The most urgent comes first. */
+export const Urgency = { lastCopy: 0, veryShort: 1, short: 2, onOneRack: 3 } as const;
+export type Urgency = (typeof Urgency)[keyof typeof Urgency];
+
+/** The blocks that one node is to send, by urgency. */
+type Backlog = Readonly<[Block[], Block[], Block[], Block[]]>;
 
 export interface CopyPlanner {
   /** Asked when the block's turn has come, for by then its needs may have changed. */
@@ -25,8 +29,7 @@ export interface CopyPlanner {
 export class Copier {
   readonly #arrivals: Arrivals;
   readonly #backlogs = new Map<DataNode, Backlog>();
-  /** Whether each waiting block is urgent. */
-  readonly #waiting = new Map<Block, boolean>();
+  readonly #waiting = new Map<Block, Urgency>();
 
   constructor(
     private readonly clock: Clock,
@@ -47,17 +50,17 @@ export class Copier {
   }
 
   /** Queues the block at whichever of its replicas has the least to do. */
-  request(block: Block, replicas: readonly Storage[]): void {
-    const isUrgent = replicas.length === 1;
-    const wasUrgent = this.#waiting.get(block);
-    if (wasUrgent === true || wasUrgent === isUrgent) return;
+  request(block: Block, replicas: readonly Storage[], urgency: Urgency): void {
+    if ((this.#waiting.get(block) ?? Number.POSITIVE_INFINITY) <= urgency) return;
     const sources = replicas.map(({ node }) => node).filter(({ mailbox }) => mailbox);
-    const [source] = sources.sort((a, b) => this.#loadOf(a) - this.#loadOf(b));
+    const [source] = sources.sort(
+      (a, b) => Number(a.isStale) - Number(b.isStale) || this.#loadOf(a) - this.#loadOf(b),
+    );
     if (!source) return;
-    const backlog = this.#backlogs.get(source) ?? { urgent: [], ordinary: [] };
+    const backlog = this.#backlogs.get(source) ?? [[], [], [], []];
     this.#backlogs.set(source, backlog);
-    (isUrgent ? backlog.urgent : backlog.ordinary).push(block);
-    this.#waiting.set(block, isUrgent);
+    backlog[urgency].push(block);
+    this.#waiting.set(block, urgency);
     this.#dispatch(source);
   }
 
@@ -87,15 +90,15 @@ export class Copier {
     const backlog = this.#backlogs.get(node);
     this.#backlogs.delete(node);
     this.#arrivals.nodeLost(node);
-    forEachInSlices(this.clock, backlog?.urgent.concat(backlog.ordinary) ?? [], (block) => {
+    forEachInSlices(this.clock, backlog?.flat() ?? [], (block) => {
       this.#waiting.delete(block);
       this.planner.review(block);
     });
   }
 
   #loadOf(node: DataNode): number {
-    const backlog = this.#backlogs.get(node);
-    return this.#arrivals.countFrom(node) + (backlog ? backlog.urgent.length + backlog.ordinary.length : 0);
+    const waiting = this.#backlogs.get(node)?.reduce((sum, queue) => sum + queue.length, 0) ?? 0;
+    return this.#arrivals.countFrom(node) + waiting;
   }
 
   #dispatch(source: DataNode): void {
@@ -110,7 +113,7 @@ export class Copier {
   *#blocksToSend(source: DataNode): Generator<Block> {
     while (this.#arrivals.countFrom(source) < this.settings.maxCopiesPerNode) {
       const backlog = this.#backlogs.get(source);
-      const block = backlog?.urgent.pop() ?? backlog?.ordinary.pop();
+      const block = backlog?.find((queue) => queue.length > 0)?.pop();
       if (!block) return;
       yield block;
     }

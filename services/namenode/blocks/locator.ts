@@ -6,6 +6,7 @@ import type { Encodable } from '../../../shared/protocol/schema.ts';
 import type { Token } from '../../../shared/protocol/security.ts';
 import type { DataNode, Storage } from '../datanodes/datanode.ts';
 import type { Topology } from '../datanodes/topology.ts';
+import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { IdentityTable } from '../state/identity.ts';
 import type { File } from '../state/inode.ts';
@@ -19,6 +20,7 @@ type Located = Encodable<typeof LocatedBlock>;
 
 type Parts = Readonly<{
   random: Random;
+  settings: NameNodeSettings;
   tokens: BlockTokens;
   identity: IdentityTable;
   topology: Topology;
@@ -85,7 +87,9 @@ export class Locator {
   #nearestFirst(storages: readonly Storage[], ip: string): Storage[] {
     const rack = this.parts.topology.atIp(ip)[0]?.rack;
     const distanceTo = (node: DataNode): number => {
-      if (!node.mailbox) return 3;
+      if (node.adminState === 'DECOMMISSIONED') return 5;
+      if (!node.mailbox) return 4;
+      if (node.isStale && this.parts.settings.avoidsStaleForReads) return 3;
       if (node.id.ipAddr === ip) return 0;
       return node.rack === rack ? 1 : 2;
     };

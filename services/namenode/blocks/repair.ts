@@ -1,15 +1,18 @@
+import { wantedTypes } from '../../../shared/hdfs/storage-policy.ts';
 import type { Clock } from '../../../shared/host/host.ts';
 import { forEachInSlices } from '../../../shared/util/slices.ts';
 import { IdSet } from '../collections/id-set.ts';
-import type { DataNode, Storage } from '../datanodes/datanode.ts';
+import { type DataNode, isInService, type Storage } from '../datanodes/datanode.ts';
 import type { Topology } from '../datanodes/topology.ts';
 import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { BlockMap } from '../state/block-map.ts';
-import { Copier, type CopyPlanner } from './copier.ts';
+import { policyOf } from '../state/storage-policies.ts';
+import { Copier, type CopyPlanner, Urgency } from './copier.ts';
 import type { Locator } from './locator.ts';
-import { chooseExcess, type Placement } from './placement.ts';
+import { chooseExcess, type Placement, typesToAdd } from './placement.ts';
 import type { Replicas } from './replicas.ts';
+import type { SafeMode } from './safe-mode.ts';
 
 type Parts = Readonly<{
   clock: Clock;
@@ -19,6 +22,8 @@ type Parts = Readonly<{
   placement: Placement;
   replicas: Replicas;
   locator: Locator;
+  safeMode: SafeMode;
+  onReviewed(block: Block): void;
 }>;
 
 /** Brings each complete block to the replicas that it should have: no fewer, no more, and none that are bad. */
@@ -26,9 +31,15 @@ export class Repair implements CopyPlanner {
   readonly copier: Copier;
   /** Blocks that have a good replica, but need another. */
   readonly short = new IdSet();
+  /** Those of `short` that have one replica in service, or none. */
+  readonly atRisk = new IdSet();
+  /** Those of `short` that lack only a second rack. */
+  readonly onOneRack = new IdSet();
   /** Blocks with no good replica. */
   readonly missing = new IdSet();
-  /** Those of `missing` that have a corrupt one. */
+  /** Those of `missing` that were to have only one. */
+  readonly missingUnreplicated = new IdSet();
+  /** Blocks with a corrupt replica, whatever others they have. */
   readonly corrupt = new IdSet();
   #isRunning = false;
   #isRetryDue = false;
@@ -37,36 +48,41 @@ export class Repair implements CopyPlanner {
     this.copier = new Copier(parts.clock, parts.settings, parts.blocks, parts.locator, this);
   }
 
-  /** Until this is called, nothing is copied or deleted. */
+  /** Until this is called, nothing is copied or deleted. Call it again after each spell of safe mode. */
   start(): void {
     this.#isRunning = true;
     this.#reviewAll();
   }
 
   review(block: Block): void {
-    for (const ids of [this.short, this.missing, this.corrupt]) ids.delete(block.id);
-    if (!this.#isRunning || !this.#isRepairable(block)) return;
-    const live = this.parts.replicas.live(block);
-    if (live.length === 0) {
-      this.missing.add(block.id);
-      if (this.parts.replicas.corrupt(block).length > 0) this.corrupt.add(block.id);
-      return;
-    }
-    const isShort = this.#shortfallOf(block, live) > 0;
-    if (isShort) this.short.add(block.id);
-    if (this.copier.isExpected(block)) return;
-    this.#discardBad(block, live);
-    if (isShort) this.copier.request(block, live);
-    else this.#discardExcess(block, live);
+    const isTended = this.#isRunning && this.#isRepairable(block);
+    if (isTended && !this.parts.safeMode.isOn && !this.copier.isExpected(block)) this.#mend(block);
+    const { short, atRisk, onOneRack, missing, missingUnreplicated, corrupt } = this;
+    for (const ids of [short, atRisk, onOneRack, missing, missingUnreplicated, corrupt]) ids.delete(block.id);
+    if (isTended) this.#tally(block);
+    this.parts.onReviewed(block);
+  }
+
+  reviewEach(blockIds: IdSet): void {
+    forEachInSlices(this.parts.clock, blockIds.copy(), (id) => {
+      const block = this.parts.blocks.get(id);
+      if (block) this.review(block);
+    });
+  }
+
+  isShort(block: Block): boolean {
+    return this.#shortfallOf(block, this.#inService(block)) > 0;
   }
 
   targetsFor(block: Block): Storage[] {
-    if (!this.#isRepairable(block)) return [];
-    const live = this.parts.replicas.live(block);
-    const holders = live.map(({ node }) => node);
-    const needsOnlyRack = live.length >= block.file.replication;
+    if (!this.#isRepairable(block) || this.parts.safeMode.isOn) return [];
+    const inService = this.#inService(block);
+    const holders = inService.map(({ node }) => node);
+    const needsOnlyRack = inService.length >= block.file.replication;
+    const policy = policyOf(block.file);
     return this.parts.placement.choose({
-      count: this.#shortfallOf(block, live),
+      types: typesToAdd(policy, inService, this.#shortfallOf(block, inService)),
+      fallbacks: policy.replicationFallbacks,
       sizeBytes: block.numBytes,
       holders,
       accepts: (node) =>
@@ -87,14 +103,48 @@ export class Repair implements CopyPlanner {
   retryShortBlocks(): void {
     if (this.#isRetryDue) return;
     this.#isRetryDue = true;
-    const { clock, blocks } = this.parts;
-    clock.defer(() => {
+    this.parts.clock.defer(() => {
       this.#isRetryDue = false;
-      forEachInSlices(clock, this.short.copy(), (id) => {
-        const block = blocks.get(id);
-        if (block) this.review(block);
-      });
+      this.reviewEach(this.short);
     });
+  }
+
+  #mend(block: Block): void {
+    const live = this.parts.replicas.live(block);
+    if (live.length === 0) return;
+    const inService = live.filter(isInService);
+    const urgency = this.#urgencyOf(block, inService);
+    this.#discardBad(block, live);
+    if (urgency === undefined) this.#discardExcess(block, inService);
+    else this.copier.request(block, live, urgency);
+  }
+
+  #tally(block: Block): void {
+    const { replicas } = this.parts;
+    if (replicas.corrupt(block).length > 0) this.corrupt.add(block.id);
+    const live = replicas.live(block);
+    if (live.length === 0) {
+      this.missing.add(block.id);
+      if (block.file.replication === 1) this.missingUnreplicated.add(block.id);
+      return;
+    }
+    const urgency = this.#urgencyOf(block, live.filter(isInService));
+    if (urgency !== undefined) this.short.add(block.id);
+    if (urgency === Urgency.lastCopy) this.atRisk.add(block.id);
+    if (urgency === Urgency.onOneRack) this.onOneRack.add(block.id);
+  }
+
+  /** Undefined for a block that needs no copy. */
+  #urgencyOf(block: Block, inService: readonly Storage[]): Urgency | undefined {
+    const { replication } = block.file;
+    if (this.#shortfallOf(block, inService) === 0) return undefined;
+    if (inService.length >= replication) return Urgency.onOneRack;
+    if (inService.length <= 1) return Urgency.lastCopy;
+    return inService.length * 3 < replication ? Urgency.veryShort : Urgency.short;
+  }
+
+  #inService(block: Block): Storage[] {
+    return this.parts.replicas.live(block).filter(isInService);
   }
 
   #reviewAll(): void {
@@ -129,9 +179,10 @@ export class Repair implements CopyPlanner {
 
   #discardExcess(block: Block, live: readonly Storage[]): void {
     if (live.length <= block.file.replication) return;
+    const wanted = wantedTypes(policyOf(block.file), block.file.replication);
     let certain = live.filter((storage) => isCertain(block, storage));
     while (certain.length > block.file.replication) {
-      const excess = chooseExcess(certain);
+      const excess = chooseExcess(certain, wanted);
       this.parts.replicas.discard(block, excess.node, block.generationStamp);
       certain = certain.filter((storage) => storage !== excess);
     }

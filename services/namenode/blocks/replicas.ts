@@ -42,10 +42,12 @@ export class Replicas {
     return this.others(block).flatMap(({ storage, verdict }) => (verdict === 'corrupt' ? [storage] : []));
   }
 
-  record(block: Block, storage: Storage, report: ReplicaReport): void {
+  record(block: Block, storage: Storage, report: ReplicaReport, isReportedCorrupt = false): void {
     const known = this.#others.get(block)?.find((other) => other.storage === storage);
     // Only a reader may have seen the damage, so the node goes on reporting the replica as sound.
-    const isCorrupt = known?.verdict === 'corrupt' && known.report.generationStamp === report.generationStamp;
+    const wasCorrupt =
+      known?.verdict === 'corrupt' && known.report.generationStamp === report.generationStamp;
+    const isCorrupt = wasCorrupt || isReportedCorrupt;
     this.#change(block, () =>
       this.#put(block, { storage, report, verdict: isCorrupt ? 'corrupt' : judge(block, report) }),
     );

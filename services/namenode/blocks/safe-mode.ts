@@ -1,18 +1,28 @@
-import type { Host } from '../../../shared/host/host.ts';
-import { sleep } from '../../../shared/host/time.ts';
+import type { Host, Timer } from '../../../shared/host/host.ts';
+import type { ReplicaReport } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import { SafeModeException } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
+import type { DataNode } from '../datanodes/datanode.ts';
+import type { Topology } from '../datanodes/topology.ts';
 import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { BlockMap } from '../state/block-map.ts';
+
+/** A replica of a block that this NameNode never allocated. */
+export type FutureReplica = Readonly<{ node: DataNode; report: ReplicaReport }>;
+
+const AUTOMATICALLY = 'Safe mode will be turned off automatically';
 
 /** While it is on, the namespace is read-only and DataNodes get no commands. It is on from the start. */
 export class SafeMode {
   readonly #left = deferred();
   /** Resolves when it is first off. */
   readonly left = this.#left.promise;
+  readonly #waiters = new Set<() => void>();
+  readonly #futureReplicas = new Map<string, FutureReplica>();
   #isStarting = true;
-  #heldBecause: string | undefined;
+  #isManual = false;
+  #extension: Readonly<{ timer: Timer; endsAtMs: number }> | undefined;
   #totalBlocks = 0;
   #reportedBlocks = 0;
 
@@ -20,17 +30,35 @@ export class SafeMode {
     private readonly host: Host,
     private readonly settings: NameNodeSettings,
     blocks: BlockMap,
+    private readonly topology: Topology,
+    private readonly onLeft: (how: 'automatically' | 'byHand') => void,
   ) {
     for (const block of blocks.values()) if (isAwaited(block)) this.#totalBlocks++;
   }
 
   get isOn(): boolean {
-    return this.#isStarting || this.#heldBecause !== undefined;
+    return this.#isStarting || this.#isHeld;
+  }
+
+  get bytesInFuture(): number {
+    return [...this.#futureReplicas.values()].reduce((sum, { report }) => sum + report.numBytes, 0);
+  }
+
+  /** Why it is on, and what will end it, in Hadoop's words. */
+  get tip(): string {
+    if (this.#isManual) {
+      return 'It was turned on manually. Use "hdfs dfsadmin -safemode leave" to turn safe mode off.';
+    }
+    return this.#blocksTip() + this.#nodesTip() + this.#outlookTip();
   }
 
   /** `action` reads like "Cannot delete /a". */
   refuse(action: string): void {
-    if (this.isOn) throw SafeModeException(`${action}. Name node is in safe mode.\n${this.#reason()}`);
+    if (!this.isOn) return;
+    const { hostname } = this.host.network;
+    throw SafeModeException(
+      `${action}. Name node is in safe mode.\n${this.tip} NamenodeHostName:${hostname}`,
+    );
   }
 
   replicasChanged(block: Block, goodBefore: number): void {
@@ -41,34 +69,126 @@ export class SafeMode {
   }
 
   leaveIfSafe(): void {
-    if (!this.#isStarting || this.#heldBecause !== undefined || this.#blocksStillNeeded() > 0) return;
-    this.#isStarting = false;
-    this.host.log.info({ blocks: this.#totalBlocks }, 'Leaving safe mode');
-    this.#left.resolve();
+    if (!this.#isStarting || !this.#isSafe()) return;
+    const { clock } = this.host;
+    const waitMs = this.#totalBlocks === 0 ? 0 : this.settings.safeModeExtensionMs;
+    if (waitMs > 0) {
+      this.#extension ??= {
+        timer: clock.after(waitMs, () => this.#endExtension()),
+        endsAtMs: clock.monotonicMs() + waitMs,
+      };
+    } else {
+      this.#turnOff('automatically');
+    }
   }
 
-  /** Stays on, whatever is reported. */
-  hold(reason: string): void {
-    if (this.#heldBecause === undefined) this.host.log.error({ reason }, 'Staying in safe mode');
-    this.#heldBecause ??= reason;
+  enter(): void {
+    this.#isManual = true;
+    this.host.log.info({}, 'Entering safe mode');
   }
 
-  /** Resolves after the time, or sooner if the start-up ends. */
+  /** Ends it whatever blocks are missing, but not while there are future replicas. */
+  leave(): void {
+    if (this.isOn && this.#futureReplicas.size === 0) this.#turnOff('byHand');
+  }
+
+  /** Turns it on: to go on would give the replica's id to another block, and then delete it as a stale one. */
+  holdFor(replica: FutureReplica): void {
+    const { node, report } = replica;
+    if (this.#futureReplicas.size === 0) {
+      const fields = { node: node.name, blockId: report.blockId };
+      this.host.log.error(fields, 'Staying in safe mode, for a block that was never allocated here');
+    }
+    this.#futureReplicas.set(`${node.name}/${report.blockId}`, replica);
+  }
+
+  /** Ends it in any case. Returns the future replicas, which the caller must get rid of at once. */
+  forceExit(): FutureReplica[] {
+    const replicas = [...this.#futureReplicas.values()];
+    const wasOn = this.isOn;
+    this.#futureReplicas.clear();
+    if (wasOn) this.#turnOff('byHand');
+    return replicas;
+  }
+
+  /** Resolves after the time, or sooner if it is turned off. */
   wait(maxMs: number): Promise<void> {
-    const timeUp = sleep(this.host.clock, maxMs);
-    return this.#heldBecause === undefined ? Promise.race([timeUp, this.left]) : timeUp;
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        timer.cancel();
+        this.#waiters.delete(wake);
+        resolve();
+      };
+      const timer = this.host.clock.after(maxMs, wake);
+      this.#waiters.add(wake);
+    });
+  }
+
+  get #isHeld(): boolean {
+    return this.#isManual || this.#futureReplicas.size > 0;
+  }
+
+  #isSafe(): boolean {
+    return !this.#isHeld && this.#blocksStillNeeded() <= 0 && this.#nodesStillNeeded() <= 0;
+  }
+
+  #endExtension(): void {
+    this.#extension = undefined;
+    if (this.#isSafe()) this.#turnOff('automatically');
+  }
+
+  #turnOff(how: 'automatically' | 'byHand'): void {
+    this.#isStarting = false;
+    this.#isManual = false;
+    this.#extension?.timer.cancel();
+    this.#extension = undefined;
+    this.host.log.info({ how }, 'Leaving safe mode');
+    this.#left.resolve();
+    for (const wake of this.#waiters) wake();
+    this.onLeft(how);
   }
 
   #blocksStillNeeded(): number {
     return Math.ceil(this.#totalBlocks * this.settings.safeModeThreshold) - this.#reportedBlocks;
   }
 
-  #reason(): string {
-    return (
-      this.#heldBecause ??
-      `The reported blocks ${this.#reportedBlocks} needs additional ${this.#blocksStillNeeded()} blocks to reach ` +
-        `the threshold ${this.settings.safeModeThreshold.toFixed(4)} of total blocks ${this.#totalBlocks}.`
-    );
+  #nodesStillNeeded(): number {
+    return this.settings.safeModeMinDataNodes - this.topology.ready.length;
+  }
+
+  #blocksTip(): string {
+    const needed = this.#blocksStillNeeded();
+    const reported = `The reported blocks ${this.#reportedBlocks}`;
+    const goal = `the threshold ${this.settings.safeModeThreshold.toFixed(4)} of total blocks ${this.#totalBlocks}.`;
+    return needed > 0
+      ? `${reported} needs additional ${needed} blocks to reach ${goal}\n`
+      : `${reported} has reached ${goal} `;
+  }
+
+  #nodesTip(): string {
+    const minimum = this.settings.safeModeMinDataNodes;
+    if (minimum === 0) return 'The minimum number of live datanodes is not required. ';
+    if (this.#blocksStillNeeded() > 0) {
+      return "The number of live datanodes is not calculated since reported blocks hasn't reached the threshold. ";
+    }
+    const needed = this.#nodesStillNeeded();
+    const live = `The number of live datanodes ${this.topology.ready.length}`;
+    return needed > 0
+      ? `${live} needs an additional ${needed} live datanodes to reach the minimum number ${minimum}.\n`
+      : `${live} has reached the minimum number ${minimum}. `;
+  }
+
+  #outlookTip(): string {
+    if (this.#futureReplicas.size > 0) {
+      return (
+        'Name node detected blocks with generation stamps in future. Its folder may be an old copy. ' +
+        `Exiting safe mode will cause loss of ${this.bytesInFuture} byte(s). Restart it with the right folder, ` +
+        'or use "hdfs dfsadmin -safemode forceExit" to delete those blocks.'
+      );
+    }
+    if (!this.#extension) return `${AUTOMATICALLY} once the thresholds have been reached.`;
+    const seconds = Math.floor((this.#extension.endsAtMs - this.host.clock.monotonicMs()) / 1000);
+    return `In safe mode extension. ${AUTOMATICALLY} in ${seconds} seconds.`;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { AdminState } from '../../../shared/protocol/hdfs/client/admin.ts';
 import type { StorageReport } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import type { DatanodeId, DatanodeInfo, StorageType } from '../../../shared/protocol/hdfs/types.ts';
 import { IdSet } from '../collections/id-set.ts';
@@ -11,7 +12,13 @@ export type Storage = {
   capacityBytes: number;
   usedBytes: number;
   remainingBytes: number;
+  failed: boolean;
 };
+
+/** Whether a replica here counts towards its block's replication. */
+export function isInService({ node }: Storage): boolean {
+  return node.adminState === 'NORMAL';
+}
 
 /**
  * - `reporting`: registered, and sending its full report.
@@ -24,6 +31,13 @@ export type DataNodeStatus = 'reporting' | 'ready' | 'disconnected' | 'dead';
 /** What the NameNode knows of one DataNode. None of it is stored. */
 export class DataNode {
   status: DataNodeStatus = 'dead';
+  adminState: AdminState = 'NORMAL';
+  /** It has been silent for a suspiciously long time, though not yet for long enough to be dead. */
+  isStale = false;
+  /** These two are on the wall clock, and only for reports. */
+  heardAtMs = 0;
+  fullyReportedAtMs = 0;
+  transferCount = 0;
   /** There is one while the node is connected. */
   mailbox: Mailbox | undefined;
   storages: ReadonlyMap<string, Storage> = new Map();
@@ -37,6 +51,12 @@ export class DataNode {
     public id: DatanodeId,
     public rack: string,
   ) {}
+
+  /** What users may call it. */
+  get aliases(): string[] {
+    const { hostName, ipAddr, xferPort } = this.id;
+    return [this.name, hostName, ipAddr, `${hostName}:${xferPort}`, `${ipAddr}:${xferPort}`];
+  }
 
   get info(): DatanodeInfo {
     const info = { id: this.id, location: this.rack, capacity: 0, dfsUsed: 0, remaining: 0 };
@@ -57,11 +77,15 @@ export class DataNode {
     this.storages = new Map(storages);
   }
 
-  /** The disk with the most room, if that is enough. */
-  storageFor(sizeBytes: number): Storage | undefined {
+  /** The volume of that type with the most room, if that is enough. */
+  storageFor(sizeBytes: number, type: StorageType = 'DISK'): Storage | undefined {
     let best: Storage | undefined;
     for (const storage of this.storages.values()) {
-      if (storage.type === 'DISK' && storage.remainingBytes >= (best?.remainingBytes ?? sizeBytes))
+      if (
+        storage.type === type &&
+        !storage.failed &&
+        storage.remainingBytes >= (best?.remainingBytes ?? sizeBytes)
+      )
         best = storage;
     }
     return best;

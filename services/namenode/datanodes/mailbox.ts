@@ -13,6 +13,7 @@ export class Mailbox {
   readonly #deleting = new Map<number, number>();
   readonly #deletions: Deletion[] = [];
   readonly #copies: Copy[] = [];
+  #balancerBandwidth: number | undefined;
   #wake: (() => void) | undefined;
 
   constructor(private readonly clock: Clock) {}
@@ -27,6 +28,15 @@ export class Mailbox {
     this.#deleting.set(blockId, generationStamp);
     this.#deletions.push({ blockId, generationStamp });
     this.#wake?.();
+  }
+
+  setBalancerBandwidth(bytesPerSecond: number): void {
+    this.#balancerBandwidth = bytesPerSecond;
+    this.#wake?.();
+  }
+
+  get deletionCount(): number {
+    return this.#deleting.size;
   }
 
   /** Whether a replica with this stamp, or with any, is about to be deleted. */
@@ -52,10 +62,11 @@ export class Mailbox {
     });
   }
 
-  take(): { deletions: Deletion[]; copies: Copy[] } {
+  take(): { deletions: Deletion[]; copies: Copy[]; balancerBandwidth?: number } {
     return {
       deletions: this.#deletions.splice(-MAX_DELETIONS_PER_HEARTBEAT),
       copies: this.#copies.splice(0),
+      balancerBandwidth: this.#balancerBandwidth,
     };
   }
 }

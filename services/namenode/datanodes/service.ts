@@ -23,11 +23,15 @@ export function dataNodeService(nameNode: NameNode): Service {
       return { clusterId, poolId, epoch, heartbeatIntervalMs: settings.heartbeatIntervalMs };
     },
 
-    async heartbeat({ storages }, { caller }) {
+    async heartbeat({ storages, transferCount }, { caller }) {
       const { node, mailbox } = sessions.resume(caller);
-      const wasFull = !node.storageFor(settings.blockSizeBytes);
+      const full = [...node.storages.values()]
+        .filter(({ remainingBytes }) => remainingBytes < settings.blockSizeBytes)
+        .map((storage) => ({ storage, roomBefore: storage.remainingBytes }));
       node.updateStorages(storages);
-      if (wasFull && node.storageFor(settings.blockSizeBytes)) repair.retryShortBlocks();
+      node.transferCount = transferCount;
+      if (full.some(({ storage, roomBefore }) => storage.remainingBytes > roomBefore))
+        repair.retryShortBlocks();
 
       await (safeMode.isOn
         ? safeMode.wait(settings.heartbeatIntervalMs)
@@ -38,12 +42,13 @@ export function dataNodeService(nameNode: NameNode): Service {
     reportReplicas(report, { caller }) {
       const session = sessions.resume(caller);
       const { node, mailbox } = session;
-      for (const listed of report.storages) takeReplicas(nameNode, session, listed);
+      const corruptIds = new Set(report.corruptBlockIds);
+      for (const listed of report.storages) takeReplicas(nameNode, session, listed, corruptIds);
       for (const blockId of report.deletedBlockIds) {
         mailbox.deletionEnded(blockId);
         replicas.forget(blockId, node);
       }
-      for (const blockId of report.corruptBlockIds) replicas.markCorrupt(blockId, node);
+      for (const blockId of corruptIds) replicas.markCorrupt(blockId, node);
       for (const blockId of report.failedCopyBlockIds) copier.failed(blockId, node);
       if (report.endsFullReport) sessions.fullyReported(node);
       safeMode.leaveIfSafe();
@@ -56,6 +61,7 @@ function takeReplicas(
   { state, replicas, copier, safeMode }: NameNode,
   { node, mailbox }: Session,
   { storageId, replicas: reports }: StorageReplicas,
+  corruptIds: ReadonlySet<number>,
 ): void {
   const storage = node.storages.get(storageId);
   if (!storage) throw UnregisteredNodeException(`${node.name} has not registered its storage ${storageId}`);
@@ -66,15 +72,12 @@ function takeReplicas(
     mailbox.deletionEnded(blockId);
     const block = state.blocks.get(blockId);
     if (block) {
-      replicas.record(block, storage, report);
+      replicas.record(block, storage, report, corruptIds.has(blockId));
       if (report.state === 'FINALIZED') copier.arrived(block, node);
     } else if (blockId <= state.identity.current.lastBlockId) {
       mailbox.delete(blockId, generationStamp);
     } else {
-      // To go on would give this id to another block, and then delete the replica as a stale one.
-      safeMode.hold(
-        `${node.name} has block ${blockId}, which this NameNode never allocated. Its folder may be an old copy.`,
-      );
+      safeMode.holdFor({ node, report });
     }
   }
 }

@@ -15,6 +15,7 @@ export class Sessions {
   readonly #byCaller = new WeakMap<Caller, Session>();
   /** The timers that would declare each node dead. */
   readonly #deadlines = new Map<DataNode, Timer[]>();
+  readonly #staleTimers = new Map<DataNode, IdleTimer>();
 
   constructor(
     private readonly host: Host,
@@ -38,6 +39,7 @@ export class Sessions {
     void caller.disconnected.then(() => this.#disconnected(session));
 
     Object.assign(node, { name: caller.user, id, rack, mailbox: session.mailbox });
+    this.#heardFrom(node);
     this.#setStatus(node, 'reporting');
     return node;
   }
@@ -48,11 +50,27 @@ export class Sessions {
     if (!session || !isCurrent(session))
       throw UnregisteredNodeException(`${caller.user} must register first`);
     session.silence.touch();
+    this.#heardFrom(session.node);
     return session;
   }
 
   fullyReported(node: DataNode): void {
+    node.fullyReportedAtMs = node.heardAtMs;
     if (node.status === 'reporting') this.#setStatus(node, 'ready');
+  }
+
+  #heardFrom(node: DataNode): void {
+    const { clock } = this.host;
+    node.heardAtMs = clock.wallMs();
+    node.isStale = false;
+    const running = this.#staleTimers.get(node);
+    running?.touch();
+    if (running) return;
+    const timer = new IdleTimer(clock, this.settings.staleIntervalMs, () => {
+      node.isStale = true;
+      this.#staleTimers.delete(node);
+    });
+    this.#staleTimers.set(node, timer);
   }
 
   #disconnected(session: Session): void {
@@ -79,9 +97,8 @@ export class Sessions {
   }
 
   #setStatus(node: DataNode, status: DataNodeStatus): void {
-    if (node.status === 'ready') this.topology.withdraw(node);
     node.status = status;
-    if (status === 'ready') this.topology.admit(node);
+    this.topology.update(node);
     this.host.log.info({ node: node.name, status }, 'A DataNode changed its status');
     this.onStatus(node);
   }

@@ -25,13 +25,25 @@ export class Topology {
     return this.#byIp.get(ip) ?? [];
   }
 
+  /** Dead or alive, by name. A node that came back with an empty disk takes the place of its former self. */
+  all(): DataNode[] {
+    const byName = new Map([...this.byUuid.values()].map((node) => [node.name, node]));
+    return [...byName.values()].sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+  }
+
+  /** For when the node's status or admin state has changed. */
+  update(node: DataNode): void {
+    if (this.onRack(node.rack).includes(node)) this.#withdraw(node);
+    if (node.status === 'ready' && node.adminState === 'NORMAL') this.admit(node);
+  }
+
   admit(node: DataNode): void {
     this.#ready.push(node);
     addTo(this.#byRack, node.rack, node);
     addTo(this.#byIp, node.id.ipAddr, node);
   }
 
-  withdraw(node: DataNode): void {
+  #withdraw(node: DataNode): void {
     this.#ready.splice(this.#ready.indexOf(node), 1);
     removeFrom(this.#byRack, node.rack, node);
     removeFrom(this.#byIp, node.id.ipAddr, node);

@@ -4,17 +4,19 @@ import type { State } from '../state/state.ts';
 import type { Appliers } from './applier.ts';
 import { type AttributeEdits, attributeAppliers } from './attributes.ts';
 import { type CallEdits, callAppliers } from './calls.ts';
+import { type NodeEdits, nodeAppliers } from './nodes.ts';
 import { type TreeEdits, treeAppliers } from './tree.ts';
 import { type WritingEdits, writingAppliers } from './writing.ts';
 
 /** The names of the edits and of their fields are the stored format, as are the tables' rows. */
 const FORMAT_VERSION = 1;
 
-type Edits = AttributeEdits & CallEdits & TreeEdits & WritingEdits;
+type Edits = AttributeEdits & CallEdits & NodeEdits & TreeEdits & WritingEdits;
 
 const appliers: Appliers<Edits> = {
   ...attributeAppliers,
   ...callAppliers,
+  ...nodeAppliers,
   ...treeAppliers,
   ...writingAppliers,
 };
@@ -35,6 +37,7 @@ export function stateMachine(state: State): StateMachine<Edit> {
       identity: state.identity,
       inode: new InodeTable(state.namespace, state.blocks, state.leases),
       answer: state.retryCache,
+      excludedNode: state.excludedNodes,
     },
   };
 }

@@ -4,8 +4,11 @@ import { NotReplicatedYetException } from '../../../shared/protocol/hdfs/excepti
 import type { ExtendedBlock } from '../../../shared/protocol/hdfs/types.ts';
 import type { Answer, Request } from '../../../shared/protocol/protocol.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import type { Storage } from '../datanodes/datanode.ts';
+import { typesForNewBlock } from '../blocks/placement.ts';
+import type { DataNode, Storage } from '../datanodes/datanode.ts';
+import type { Topology } from '../datanodes/topology.ts';
 import type { File } from '../state/inode.ts';
+import { policyOf } from '../state/storage-policies.ts';
 import { allBut, commitLastBlock, isSameBlock, leasedFile, nameOf } from './open-files.ts';
 import type { Context } from './operation.ts';
 
@@ -65,13 +68,21 @@ function checkMayGrow({ settings }: Context, file: File): void {
   }
 }
 
-function choosePipeline(context: Context, file: File, { excludeNodes, flags }: AddBlockRequest): Storage[] {
+function choosePipeline(
+  context: Context,
+  file: File,
+  { excludeNodes, favoredNodes, flags }: AddBlockRequest,
+): Storage[] {
   const { placement, topology, settings, call } = context;
   const { ip } = call.caller;
   const isAllowed = allBut(excludeNodes);
+  const policy = policyOf(file);
+  const favoured = favoredNodes.flatMap((address) => nodeAt(topology, address) ?? []);
   const choose = (avoidedIp?: string): Storage[] =>
     placement.choose({
-      count: file.replication,
+      types: typesForNewBlock(policy, file.replication),
+      fallbacks: policy.creationFallbacks,
+      favoured,
       sizeBytes: file.blockSizeBytes,
       writerIp: flags.includes('IGNORE_CLIENT_LOCALITY') ? undefined : ip,
       accepts: (node) => isAllowed(node) && node.id.ipAddr !== avoidedIp,
@@ -85,4 +96,11 @@ function choosePipeline(context: Context, file: File, { excludeNodes, flags }: A
       `nodes. There are ${topology.ready.length} datanode(s) running and ${excludeNodes.length} node(s) are ` +
       'excluded in this operation.',
   );
+}
+
+/** Writers often know a node's host and not its port, so the host alone will do. */
+function nodeAt({ ready }: Topology, address: string): DataNode | undefined {
+  const knownAs = (alias: string): DataNode | undefined =>
+    ready.find(({ aliases }) => aliases.includes(alias));
+  return knownAs(address) ?? knownAs(address.replace(/:\d+$/, ''));
 }

@@ -3,6 +3,7 @@ import type { MethodName } from '../../../shared/protocol/protocol.ts';
 import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
 import { aclOperations } from './acls.ts';
+import { adminOperations } from './admin.ts';
 import { attributeOperations } from './attributes.ts';
 import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
@@ -16,6 +17,7 @@ import { xattrOperations } from './xattrs.ts';
 /** A method that is missing here fails by name. */
 const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...aclOperations,
+  ...adminOperations,
   ...attributeOperations,
   ...pipelineOperations,
   ...readingOperations,

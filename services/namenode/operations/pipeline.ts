@@ -6,8 +6,10 @@ import {
   UnregisteredNodeException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import type { DatanodeId, ExtendedBlock } from '../../../shared/protocol/hdfs/types.ts';
+import { typesToAdd } from '../blocks/placement.ts';
 import type { Storage } from '../datanodes/datanode.ts';
 import type { Block } from '../state/block.ts';
+import { policyOf } from '../state/storage-policies.ts';
 import { allBut, leasedFile, nameOf } from './open-files.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
@@ -22,8 +24,10 @@ export const pipelineOperations: Operations<typeof pipelineMethods> = {
       existings.map(({ id }) => id),
       existingStorageIds,
     );
+    const policy = policyOf(file);
     const added = context.placement.choose({
-      count: numAdditionalNodes,
+      types: typesToAdd(policy, survivors, Math.min(numAdditionalNodes, context.topology.ready.length)),
+      fallbacks: policy.replicationFallbacks,
       sizeBytes: file.blockSizeBytes,
       holders: survivors.map(({ node }) => node),
       accepts: allBut(excludes),
@@ -90,7 +94,10 @@ function storagesOf(
 ): Storage[] {
   return nodes.map(({ datanodeUuid, ipAddr, xferPort }, index) => {
     const node = topology.byUuid.get(datanodeUuid);
-    const storage = node?.storages.get(storageIds[index] ?? '') ?? node?.storageFor(0);
+    const storage =
+      node?.storages.get(storageIds[index] ?? '') ??
+      node?.storageFor(0) ??
+      node?.storages.values().next().value;
     if (!storage) throw UnregisteredNodeException(`The DataNode at ${ipAddr}:${xferPort} is not registered`);
     return storage;
   });

@@ -1,4 +1,5 @@
 import type { serverMethods } from '../../../shared/protocol/hdfs/client/server.ts';
+import { blockStatistics } from '../blocks/statistics.ts';
 import type { Operations } from './operation.ts';
 
 export const serverOperations: Operations<typeof serverMethods> = {
@@ -14,17 +15,17 @@ export const serverOperations: Operations<typeof serverMethods> = {
     },
   }),
 
-  getFsStats({ topology, repair }) {
-    const nodes = topology.ready.map(({ info }) => info);
+  getFsStats(context) {
+    const { lowRedundancy, ...blockCounts } = blockStatistics(context);
+    const nodes = context.topology.ready.map(({ info }) => info);
     const total = (field: 'capacity' | 'dfsUsed' | 'remaining'): number =>
       nodes.reduce((sum, node) => sum + node[field], 0);
     return {
       capacity: total('capacity'),
       used: total('dfsUsed'),
       remaining: total('remaining'),
-      underReplicated: repair.short.size,
-      corruptBlocks: repair.corrupt.size,
-      missingBlocks: repair.missing.size,
+      underReplicated: lowRedundancy,
+      ...blockCounts,
     };
   },
 

@@ -1,4 +1,5 @@
 import type { Clock } from '../../../shared/host/host.ts';
+import { MapTable } from '../../../shared/journal/map-table.ts';
 import { BlockMap } from './block-map.ts';
 import { IdentityTable } from './identity.ts';
 import { Leases } from './leases.ts';
@@ -12,6 +13,8 @@ export type State = Readonly<{
   blocks: BlockMap;
   leases: Leases;
   retryCache: RetryCache;
+  /** The names of the DataNodes that were decommissioned by a call, and not by the exclude file. */
+  excludedNodes: MapTable<string, string>;
 }>;
 
 export function emptyState(clock: Clock): State {
@@ -21,5 +24,6 @@ export function emptyState(clock: Clock): State {
     blocks: new BlockMap(),
     leases: new Leases(clock),
     retryCache: new RetryCache(),
+    excludedNodes: new MapTable((name) => name),
   };
 }

@@ -36,6 +36,8 @@ export const StorageReport = message('minidoop.hdfs.StorageReport', {
   capacityBytes: required(3, uint64),
   usedBytes: required(4, uint64),
   remainingBytes: required(5, uint64),
+  /** It takes no more replicas, and those that it had are reported as deleted. */
+  failed: defaulted(6, bool, false),
 });
 export type StorageReport = Decoded<typeof StorageReport>;
 
@@ -84,6 +86,8 @@ export const Commands = message('minidoop.hdfs.Commands', {
    * The receivers report their new replicas; the sender reports only a failure.
    */
   copies: repeated(3, LocatedBlock),
+  /** In bytes a second, once an administrator has set it. */
+  balancerBandwidth: optional(10, uint64),
 });
 export type Commands = Decoded<typeof Commands>;
 
@@ -113,7 +117,11 @@ export const DatanodeProtocol = protocol('minidoop.hdfs.DatanodeProtocol', {
 
   /** Answered as soon as there is a command, or empty after the interval. Send the next one at once. */
   heartbeat: method(
-    message('minidoop.hdfs.HeartbeatRequest', { storages: repeated(1, StorageReport) }),
+    message('minidoop.hdfs.HeartbeatRequest', {
+      storages: repeated(1, StorageReport),
+      /** Open connections on the transfer port. */
+      transferCount: defaulted(2, uint32, 0),
+    }),
     Commands,
   ),
 
@@ -126,7 +134,7 @@ export const DatanodeProtocol = protocol('minidoop.hdfs.DatanodeProtocol', {
     message('minidoop.hdfs.ReportReplicasRequest', {
       storages: repeated(1, StorageReplicas),
       deletedBlockIds: packed(2, uint64),
-      /** Replicas on this node that failed their checksums. */
+      /** Replicas on this node that failed their checksums. Each report that lists one names it here too. */
       corruptBlockIds: packed(3, uint64),
       /** Blocks from `Commands.copies` that this node could not send. */
       failedCopyBlockIds: packed(4, uint64),

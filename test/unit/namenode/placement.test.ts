@@ -16,7 +16,8 @@ function clusterOf(rackSizes, seed) {
     }
   }
   const placement = new Placement(topology, seededRandom(`${seed}`));
-  const choose = (request) => placement.choose({ sizeBytes: 1, ...request }).map(({ node }) => node);
+  const choose = ({ count, ...request }) =>
+    placement.choose({ sizeBytes: 1, types: Array(count).fill('DISK'), ...request }).map(({ node }) => node);
   return { nodes: topology.ready, choose };
 }
 
@@ -69,5 +70,5 @@ test('blocks from outside the cluster spread evenly', () => {
 
 test('the excess replica is the fullest of those that share a rack', () => {
   const storages = clusterOf([1, 3], 1).nodes.map((node) => node.storageFor(0));
-  expect(chooseExcess(storages).id).toBe('10.0.1.0');
+  expect(chooseExcess(storages, ['DISK', 'DISK', 'DISK']).id).toBe('10.0.1.0');
 });
