@@ -1,0 +1,74 @@
+import { invariant } from '../../../../shared/util/errors.ts';
+import { Block, type BlockFields, type BlockState } from '../block.ts';
+import type { BlockKeeper, BlockMap } from '../block-map.ts';
+import type { Version } from './version.ts';
+import { PastFile } from './views.ts';
+
+export type OrphanRow = BlockFields & Readonly<{ state: BlockState }>;
+
+/** Keeps blocks alive for saved versions. Orphans, which no file has any more, are stored from here. */
+export class HeldBlocks implements BlockKeeper {
+  readonly changed = new Set<number>();
+  readonly #holders = new Map<number, readonly Version[]>();
+  readonly #orphans = new Set<number>();
+
+  constructor(private readonly blocks: BlockMap) {}
+
+  isHeld({ id }: Block): boolean {
+    return this.#holders.has(id);
+  }
+
+  isOrphan({ id }: Block): boolean {
+    return this.#orphans.has(id);
+  }
+
+  hold(version: Version): void {
+    for (const id of version.file?.blockIds ?? []) {
+      this.#holders.set(id, [...(this.#holders.get(id) ?? []), version]);
+    }
+  }
+
+  release(version: Version): void {
+    for (const id of version.file?.blockIds ?? []) {
+      const block = this.blocks.get(id);
+      invariant(block, `held block ${id} exists`);
+      const others = this.#holders.get(id)?.filter((holder) => holder !== version) ?? [];
+      if (others.length > 0) this.#holders.set(id, others);
+      else this.#holders.delete(id);
+      if (others.length === 0 && this.#orphans.delete(id)) {
+        this.changed.add(id);
+        this.blocks.remove(block);
+      } else {
+        this.blocks.changed(block);
+      }
+    }
+  }
+
+  adopt(block: Block): boolean {
+    if (!this.isHeld(block)) return false;
+    this.#orphans.add(block.id);
+    this.changed.add(block.id);
+    return true;
+  }
+
+  /** The most that its file, or any version of it, asks for. */
+  replicationOf(block: Block): number {
+    const holders = this.#holders.get(block.id);
+    if (!holders) return block.file.replication;
+    const forFile = this.isOrphan(block) ? 0 : block.file.replication;
+    return holders.reduce((most, { file }) => Math.max(most, file?.replication ?? 0), forFile);
+  }
+
+  save(id: number): OrphanRow | undefined {
+    const block = this.#orphans.has(id) ? this.blocks.get(id) : undefined;
+    if (!block) return undefined;
+    return { id, generationStamp: block.generationStamp, numBytes: block.numBytes, state: block.state };
+  }
+
+  restore(row: OrphanRow): void {
+    const holder = this.#holders.get(row.id)?.[0];
+    invariant(holder?.file, `a snapshot holds block ${row.id}`);
+    this.blocks.add(new Block(row, new PastFile(holder, holder.file), row.state));
+    this.#orphans.add(row.id);
+  }
+}
