@@ -1,8 +1,11 @@
-import type { Access } from '../state/inode.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import { type Access, Directory } from '../state/inode.ts';
+import type { Quota } from '../state/quotas/quota.ts';
 import type { Appliers } from './applier.ts';
 
 export type AttributeEdits = {
   setAccess: { id: number; access: Access };
+  setQuota: { id: number; quota: Quota | undefined };
   setReplication: { id: number; replication: number };
   setTimes: { id: number; modifiedMs: number; accessedMs: number };
 };
@@ -10,6 +13,12 @@ export type AttributeEdits = {
 export const attributeAppliers: Appliers<AttributeEdits> = {
   setAccess({ namespace }, { id, access }) {
     namespace.modify(id).access = namespace.shared(access);
+  },
+
+  setQuota({ namespace }, { id, quota }) {
+    const directory = namespace.modify(id);
+    invariant(directory instanceof Directory, `inode ${id} is a folder`);
+    directory.quota = quota;
   },
 
   setReplication({ namespace, blocks }, { id, replication }) {

@@ -1,22 +1,25 @@
 import type { StateMachine } from '../../../shared/journal/journal.ts';
 import { InodeTable } from '../state/inode-table.ts';
+import { snapshotTables } from '../state/snapshots/tables.ts';
 import type { State } from '../state/state.ts';
 import type { Appliers } from './applier.ts';
 import { type AttributeEdits, attributeAppliers } from './attributes.ts';
 import { type CallEdits, callAppliers } from './calls.ts';
 import { type NodeEdits, nodeAppliers } from './nodes.ts';
+import { type SnapshotEdits, snapshotAppliers } from './snapshots.ts';
 import { type TreeEdits, treeAppliers } from './tree.ts';
 import { type WritingEdits, writingAppliers } from './writing.ts';
 
 /** The names of the edits and of their fields are the stored format, as are the tables' rows. */
 const FORMAT_VERSION = 1;
 
-type Edits = AttributeEdits & CallEdits & NodeEdits & TreeEdits & WritingEdits;
+type Edits = AttributeEdits & CallEdits & NodeEdits & SnapshotEdits & TreeEdits & WritingEdits;
 
 const appliers: Appliers<Edits> = {
   ...attributeAppliers,
   ...callAppliers,
   ...nodeAppliers,
+  ...snapshotAppliers,
   ...treeAppliers,
   ...writingAppliers,
 };
@@ -26,6 +29,8 @@ export type Edit<Kind extends keyof Edits = keyof Edits> = { [K in Kind]: { kind
 
 function applyEdit<Kind extends keyof Edits>(state: State, edit: Edit<Kind>): void {
   appliers[edit.kind](state, edit);
+  state.accounts.settle();
+  state.snapshots.charges.settle();
 }
 
 /** The state as the journal sees it. */
@@ -36,6 +41,7 @@ export function stateMachine(state: State): StateMachine<Edit> {
     tables: {
       identity: state.identity,
       inode: new InodeTable(state.namespace, state.blocks, state.leases),
+      ...snapshotTables(state),
       answer: state.retryCache,
       excludedNode: state.excludedNodes,
     },

@@ -41,6 +41,7 @@ export const treeAppliers: Appliers<TreeEdits> = {
 
   move(state, { id, parentId, name, atMs }) {
     const inode = state.namespace.modify(id);
+    state.snapshots.preserveIfLeaving(inode, state.namespace.inodes.get(parentId));
     takeOut(state, inode, atMs);
     inode.name = name;
     putIn(state, inode, parentId, atMs);
@@ -48,6 +49,8 @@ export const treeAppliers: Appliers<TreeEdits> = {
 
   remove(state, { id, atMs }) {
     const top = state.namespace.modify(id);
+    state.snapshots.preserveIfLeaving(top, undefined);
+    for (const { directory } of state.snapshots.foldersWithin(top)) state.snapshots.disallow(directory.id);
     takeOut(state, top, atMs);
     state.namespace.detached.add(top);
     purge(state, top);
@@ -65,8 +68,8 @@ function add(state: State, inode: Inode, parentId: number, atMs: number): void {
 }
 
 function putIn({ namespace }: State, inode: Inode, parentId: number, atMs: number): void {
-  namespace.link(inode, parentId);
   namespace.modify(parentId).modifiedMs = atMs;
+  namespace.link(inode, parentId);
 }
 
 function takeOut({ namespace }: State, inode: Inode, atMs: number): void {

@@ -14,7 +14,7 @@ export type WritingEdits = {
 
 export const writingAppliers: Appliers<WritingEdits> = {
   addBlock({ namespace, blocks, identity }, { fileId, blockId, generationStamp }) {
-    const file = namespace.modifyFile(fileId);
+    const file = namespace.modifyOpenFile(fileId);
     const block = new Block({ id: blockId, generationStamp, numBytes: 0 }, file, 'underConstruction');
     file.blocks = file.blocks.concat([block]);
     blocks.add(block);
@@ -55,7 +55,7 @@ export const writingAppliers: Appliers<WritingEdits> = {
 };
 
 function modifyLastBlock({ namespace }: State, fileId: number): Block {
-  const { lastBlock } = namespace.modifyFile(fileId);
+  const { lastBlock } = namespace.modifyOpenFile(fileId);
   invariant(lastBlock, `file ${fileId} has a block`);
   return lastBlock;
 }

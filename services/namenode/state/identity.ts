@@ -9,6 +9,7 @@ export type Identity = Readonly<{
   lastInodeId: number;
   lastBlockId: number;
   lastGenerationStamp: number;
+  lastSnapshotId: number;
 }>;
 
 const KEY = 'identity';
@@ -21,6 +22,7 @@ export class IdentityTable implements Table<string, Identity> {
     lastInodeId: ROOT_ID - 1,
     lastBlockId: 2 ** 30,
     lastGenerationStamp: 1000,
+    lastSnapshotId: -1,
   };
 
   get current(): Identity {

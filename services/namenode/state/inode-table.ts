@@ -4,6 +4,7 @@ import type { BlockMap } from './block-map.ts';
 import { type Access, Directory, File, type Inode, type InodeFields, type Writer } from './inode.ts';
 import type { Leases } from './leases.ts';
 import { type Namespace, ROOT_ID } from './namespace.ts';
+import type { Quota } from './quotas/quota.ts';
 
 // Rows are tuples because a restart spends most of its time reading them. New fields go at the end.
 type InodeRow = readonly [
@@ -14,6 +15,7 @@ type InodeRow = readonly [
   modifiedMs: number,
   accessedMs: number,
   file: FileRow | undefined,
+  quota?: Quota,
 ];
 
 type AccessRow = readonly [
@@ -53,12 +55,14 @@ export class InodeTable implements Table<number, InodeRow> {
     if (!inode) return undefined;
     const { parent, name, access, modifiedMs, accessedMs } = inode;
     const file = inode instanceof File ? saveFile(inode) : undefined;
-    return [id, parent?.id, name, saveAccess(access), modifiedMs, accessedMs, file];
+    const row = [id, parent?.id, name, saveAccess(access), modifiedMs, accessedMs, file] as const;
+    return inode instanceof Directory && inode.quota ? [...row, inode.quota] : row;
   }
 
-  restore([id, parentId, name, access, modifiedMs, accessedMs, file]: InodeRow): void {
+  restore([id, parentId, name, access, modifiedMs, accessedMs, file, quota]: InodeRow): void {
     const fields = { id, name, access: restoreAccess(access), modifiedMs, accessedMs };
     const inode = file ? this.#restoreFile(fields, file) : new Directory(fields);
+    if (inode instanceof Directory) inode.quota = quota;
     this.namespace.register(inode);
     if (parentId === undefined) {
       if (id !== ROOT_ID) this.namespace.detached.add(inode);

@@ -2,6 +2,7 @@ import type { AclEntry } from '../../../shared/protocol/hdfs/client/acls.ts';
 import type { XAttrNamespace } from '../../../shared/protocol/hdfs/client/xattrs.ts';
 import { NameIndex } from '../collections/name-index.ts';
 import type { Block } from './block.ts';
+import type { Quota } from './quotas/quota.ts';
 
 export type Inode = Directory | File;
 
@@ -65,7 +66,14 @@ abstract class InodeBase {
 }
 
 export class Directory extends InodeBase {
-  readonly children = new NameIndex<Inode>();
+  quota: Quota | undefined;
+
+  constructor(
+    fields: InodeFields,
+    readonly children = new NameIndex<Inode>(),
+  ) {
+    super(fields);
+  }
 }
 
 export class File extends InodeBase {

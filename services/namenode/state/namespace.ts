@@ -5,12 +5,21 @@ import { type Access, Directory, File, type Inode } from './inode.ts';
 /** The same as Hadoop's, since clients see inode ids. */
 export const ROOT_ID = 16385;
 
+/** Is told before an edit touches an inode. */
+export interface InodeWatcher {
+  willChange(inode: Inode): void;
+  /** Its writer is adding to it. */
+  willGrow(file: File): void;
+  willVanish(inode: Inode): void;
+}
+
 /** The tree of inodes. Edits reach an inode through `modify`, so that the next checkpoint stores it. */
 export class Namespace {
   readonly inodes = new IdMap<Inode>();
   readonly changed = new Set<number>();
   /** The tops of deleted trees that are still being taken apart. */
   readonly detached = new Set<Inode>();
+  watcher: InodeWatcher | undefined;
   readonly #accesses = new Map<string, Access>();
   #fileCount = 0;
 
@@ -33,6 +42,7 @@ export class Namespace {
   modify(id: number): Inode {
     const inode = this.inodes.get(id);
     invariant(inode, `inode ${id} exists`);
+    this.watcher?.willChange(inode);
     this.changed.add(id);
     return inode;
   }
@@ -43,6 +53,15 @@ export class Namespace {
     return inode;
   }
 
+  /** For its writer's progress, which, as in Hadoop, also shows in snapshots taken while the file was open. */
+  modifyOpenFile(id: number): File {
+    const file = this.inodes.get(id);
+    invariant(file instanceof File, `inode ${id} is a file`);
+    this.watcher?.willGrow(file);
+    this.changed.add(id);
+    return file;
+  }
+
   /** Makes the inode known, without giving it a place in the tree. */
   register(inode: Inode): void {
     inode.access = this.shared(inode.access);
@@ -51,6 +70,7 @@ export class Namespace {
   }
 
   unregister(inode: Inode): void {
+    this.watcher?.willVanish(inode);
     this.changed.add(inode.id);
     this.inodes.delete(inode.id);
     this.detached.delete(inode);

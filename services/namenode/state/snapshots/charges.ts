@@ -51,7 +51,8 @@ export class Charges {
     const { accounts } = this.parts;
     for (const id of this.#outdated) {
       this.#outdated.delete(id);
-      for (const { root, usage } of this.#charges.get(id) ?? []) accounts.retain(root, minus(NO_USAGE, usage));
+      for (const { root, usage } of this.#charges.get(id) ?? [])
+        accounts.retain(root, minus(NO_USAGE, usage));
       const charges = this.#chargesFor(this.#versions.get(id) ?? []);
       for (const { root, usage } of charges) accounts.retain(root, usage);
       if (charges.length > 0) this.#charges.set(id, charges);

@@ -18,7 +18,11 @@ export class Snapshots {
   readonly held: HeldBlocks;
   readonly charges: Charges;
   /** The keys of the rows that the next checkpoint stores. */
-  readonly changed = { folders: new Set<number>(), snapshots: new Set<number>(), versions: new Set<string>() };
+  readonly changed = {
+    folders: new Set<number>(),
+    snapshots: new Set<number>(),
+    versions: new Set<string>(),
+  };
 
   constructor(
     private readonly namespace: Namespace,

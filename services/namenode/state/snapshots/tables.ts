@@ -36,7 +36,12 @@ function snapshotTable(snapshots: Snapshots): Table<number, SnapshotRow> {
     save(id) {
       const snapshot = snapshots.byId.get(id);
       if (!snapshot) return undefined;
-      return { id, rootId: snapshot.folder.directory.id, name: snapshot.name, modifiedMs: snapshot.modifiedMs };
+      return {
+        id,
+        rootId: snapshot.folder.directory.id,
+        name: snapshot.name,
+        modifiedMs: snapshot.modifiedMs,
+      };
     },
     restore: (row) => void rows.push(row),
     restored() {
