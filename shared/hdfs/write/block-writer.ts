@@ -1,11 +1,11 @@
 import type { Timer } from '../../host/host.ts';
-import { every } from '../../host/time.ts';
+import { every, withTimeout } from '../../host/time.ts';
 import { IOException } from '../../protocol/exceptions.ts';
 import { PipelineAck } from '../../protocol/hdfs/transfer.ts';
 import type { ExtendedBlock, LocatedBlock } from '../../protocol/hdfs/types.ts';
 import { type Deferred, deferred } from '../../util/deferred.ts';
 import { asError } from '../../util/errors.ts';
-import type { Channel } from '../transfer/channel.ts';
+import { type Channel, WRITE_TIMEOUT_MS } from '../transfer/channel.ts';
 import { dataPacket, HEARTBEAT_SEQNO, heartbeatPacket, lastPacket, type Packet } from '../transfer/packet.ts';
 import { checkAck, PipelineError } from '../transfer/pipeline.ts';
 import type { OpenFile } from './open-file.ts';
@@ -93,7 +93,11 @@ export class BlockWriter {
   async #unackedAtMost(count: number): Promise<void> {
     while (!this.#failure && this.#unacked.length > count) {
       this.#progress = deferred();
-      await this.#progress.promise;
+      // Heartbeats would keep a pipeline that has swallowed a packet alive for ever.
+      const { clock } = this.file.session.host;
+      await withTimeout(clock, WRITE_TIMEOUT_MS, 'waiting for an ack', this.#progress.promise).catch(
+        (error) => this.abort(IOException(`No ack received. ${asError(error).message}`)),
+      );
     }
     if (this.#failure) throw this.#failure;
   }
