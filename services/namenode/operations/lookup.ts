@@ -9,6 +9,7 @@ import {
   ParentNotDirectoryException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { File, type Inode } from '../state/inode.ts';
+import { withoutInodeId } from '../state/inode-paths.ts';
 import { isValidPath, ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
 
@@ -17,7 +18,7 @@ const MAX_PATH_DEPTH = 1000;
 
 /** Checks nothing: a path beneath a file is simply missing. */
 export function probe({ state }: Context, path: string): ResolvedPath {
-  return new ResolvedPath(state.namespace.root, path);
+  return new ResolvedPath(state.namespace.root, withoutInodeId(state.namespace, path));
 }
 
 export function lookUp(context: Context, path: string): ResolvedPath {
