@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { Configuration } from '../../shared/config/configuration.ts';
-import type { DaemonSetup } from '../../shared/config/daemon.ts';
+import type { DaemonSetup, WorkerSetup } from '../../shared/config/daemon.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
 import { deferred } from '../../shared/util/deferred.ts';
 import { startDataNode } from '../datanode/index.ts';
-import { startNameNode } from '../namenode/index.ts';
+import { type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { startNodeManager } from '../nodemanager/index.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
@@ -21,9 +21,17 @@ export type ClusterSetup = Shape &
     dataDir: string;
     /** Makes the Host for one life of a node. This alone decides whether the cluster is real or simulated. */
     boot(plan: NodePlan): Revocable;
+    /** A simulated cluster has none. */
+    web?: WebServers;
   }>;
 
-type NameNode = Awaited<ReturnType<typeof startNameNode>>;
+/** Each serves HTTP on its daemon's Host, and so dies with it. */
+export type WebServers = Readonly<{
+  nameNode(host: Host, config: Configuration, nameNode: RunningNameNode): Promise<Address>;
+  dataNode(host: Host, config: Configuration): Promise<Address>;
+}>;
+
+type NameNode = RunningNameNode & Readonly<{ httpAddress?: Address }>;
 type ResourceManager = Awaited<ReturnType<typeof startResourceManager>>;
 
 /** The daemons of one cluster, wired to each other. */
@@ -39,10 +47,11 @@ export class Cluster {
   constructor(private readonly setup: ClusterSetup) {
     const { nameNode, resourceManager, workers } = planNodes(setup);
     this.#config = setup.config;
-    this.nameNode = this.#node(nameNode, startNameNode);
+    this.nameNode = this.#node(nameNode, (host, daemon) => startNameNodeWith(setup.web, host, daemon));
     this.resourceManager = this.#node(resourceManager, startResourceManager);
     this.#workers = workers.map((plan) => {
-      const start = plan.role === 'datanode' ? startDataNode : startNodeManager;
+      const start =
+        plan.role === 'datanode' ? startDataNodeWith.bind(undefined, setup.web) : startNodeManager;
       return this.#node<WorkerDaemon>(plan, (host, daemon) =>
         start(host, { ...daemon, rack: plan.worker.rack }),
       );
@@ -112,6 +121,25 @@ export class Cluster {
   }
 }
 
+async function startNameNodeWith(
+  web: WebServers | undefined,
+  host: Host,
+  setup: DaemonSetup,
+): Promise<NameNode> {
+  const nameNode = await startNameNode(host, setup);
+  const config = setup.config.with(nameNodeAddresses(nameNode));
+  return Object.assign(nameNode, { httpAddress: await web?.nameNode(host, config, nameNode) });
+}
+
+async function startDataNodeWith(
+  web: WebServers | undefined,
+  host: Host,
+  setup: WorkerSetup,
+): Promise<WorkerDaemon> {
+  const httpAddress = await web?.dataNode(host, setup.config);
+  return startDataNode(host, { ...setup, httpPort: httpAddress?.port });
+}
+
 /** `Promise.all`, but a failure waits for the others, so that none is left half started. */
 async function allStarted<const Starts extends readonly Promise<unknown>[]>(
   starts: Starts,
@@ -122,15 +150,23 @@ async function allStarted<const Starts extends readonly Promise<unknown>[]>(
 
 /** Recorded as settings, so that workers find the masters and a restarted master keeps its ports. */
 function addressesOf(nameNode: NameNode, resourceManager: ResourceManager): Record<string, string> {
-  const at = (name: keyof typeof masterAddresses, address: Address): [string, string] => {
-    return [masterAddresses[name].key, formatAddress(address)];
+  return {
+    ...nameNodeAddresses(nameNode),
+    ...at('resourceManager', resourceManager.clientAddress),
+    ...at('scheduler', resourceManager.schedulerAddress),
+    ...at('resourceTracker', resourceManager.trackerAddress),
   };
-  return Object.fromEntries([
-    ['fs.defaultFS', `hdfs://${formatAddress(nameNode.address)}`],
-    at('nameNode', nameNode.address),
-    at('nameNodeForDataNodes', nameNode.serviceAddress),
-    at('resourceManager', resourceManager.clientAddress),
-    at('scheduler', resourceManager.schedulerAddress),
-    at('resourceTracker', resourceManager.trackerAddress),
-  ]);
+}
+
+function nameNodeAddresses({ address, serviceAddress, httpAddress }: NameNode): Record<string, string> {
+  return {
+    'fs.defaultFS': `hdfs://${formatAddress(address)}`,
+    ...at('nameNode', address),
+    ...at('nameNodeForDataNodes', serviceAddress),
+    ...(httpAddress && at('nameNodeHttp', httpAddress)),
+  };
+}
+
+function at(name: keyof typeof masterAddresses, address: Address): Record<string, string> {
+  return { [masterAddresses[name].key]: formatAddress(address) };
 }

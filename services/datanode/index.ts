@@ -18,7 +18,13 @@ export type RunningDataNode = Readonly<{
   registered: Promise<void>;
 }>;
 
-export async function startDataNode(host: Host, setup: WorkerSetup): Promise<RunningDataNode> {
+export type DataNodeSetup = WorkerSetup &
+  Readonly<{
+    /** Where WebHDFS is served beside it, if it is. */
+    httpPort?: number;
+  }>;
+
+export async function startDataNode(host: Host, setup: DataNodeSetup): Promise<RunningDataNode> {
   const { name, config, dataDir, secret, rack } = setup;
   const settings = config.read(dataNodeSettings);
   const address = config.get(masterAddresses.nameNodeForDataNodes);
@@ -39,7 +45,7 @@ export async function startDataNode(host: Host, setup: WorkerSetup): Promise<Run
     hostName: host.network.hostname,
     datanodeUuid: identity.uuid,
     xferPort: transfers.address.port,
-    infoPort: 0,
+    infoPort: setup.httpPort ?? 0,
     ipcPort: ipc.address.port,
   };
   const link = new NameNodeLink(node, { address, token: daemonToken(secret, name), id, rack });

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
+import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Journal } from '../../shared/journal/journal.ts';
 import { openLocalJournal } from '../../shared/journal/local-journal.ts';
 import { Outbox } from '../../shared/journal/outbox.ts';
 import { supervise } from '../../shared/journal/supervisor.ts';
+import type { DatanodeId } from '../../shared/protocol/hdfs/types.ts';
 import { FairCallQueue, readCallQueueSettings } from '../../shared/rpc/fair-call-queue.ts';
 import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
@@ -13,6 +15,7 @@ import { daemonVerifier } from '../../shared/rpc/tokens.ts';
 import { AuditLog, type AuditQuery } from './audit/audit-log.ts';
 import { audited } from './audit/audited.ts';
 import type { AuditEvent } from './audit/event.ts';
+import { type Bean, beansOf } from './beans.ts';
 import { dataNodeService } from './datanodes/service.ts';
 import { type Edit, stateMachine } from './edits/index.ts';
 import { setExcluded } from './exclusion.ts';
@@ -31,6 +34,9 @@ export type RunningNameNode = Addresses &
     /** Resolves when it is out of safe mode. */
     writable: Promise<void>;
     summary(): NameNodeSummary;
+    beans(): Bean[];
+    /** Those that may be given blocks. */
+    readyDataNodes(): DatanodeId[];
     /** Takes a DataNode's name or host. Resolves once begun: its `adminState` in the summary tells the rest. */
     decommission(node: string): Promise<void>;
     recommission(node: string): Promise<void>;
@@ -63,6 +69,8 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
     decommission: (node) => exclude(node, true),
     recommission: (node) => exclude(node, false),
     summary: () => summarize(current().nameNode),
+    beans: () => beansOf(current().nameNode, formatAddress(current().address)),
+    readyDataNodes: () => current().nameNode.topology.ready.map(({ id }) => id),
   };
 }
 

@@ -9,6 +9,7 @@ function address(key: string, defaultPort: number): Setting<Address> {
 /** Where the masters are. A master listens on the port (0 picks a free one); everyone else dials the address. */
 export const masterAddresses = {
   nameNode: address('dfs.namenode.rpc-address', 8020),
+  nameNodeHttp: address('dfs.namenode.http-address', 9870),
   nameNodeForDataNodes: address('dfs.namenode.servicerpc-address', 0),
   resourceManager: address('yarn.resourcemanager.address', 8032),
   scheduler: address('yarn.resourcemanager.scheduler.address', 8030),

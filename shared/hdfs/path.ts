@@ -45,3 +45,8 @@ export function nameNodeAddress(authority: string): Address {
 export function byPath(a: Readonly<{ path: string }>, b: Readonly<{ path: string }>): number {
   return Number(a.path > b.path) - Number(a.path < b.path);
 }
+
+/** Whether an inode may be given this path. A trailing slash is allowed. */
+export function isValidPath(path: string): boolean {
+  return path.startsWith('/') && !/:|\/\/|\/\.\.?(\/|$)/.test(path);
+}

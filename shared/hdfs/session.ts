@@ -40,8 +40,8 @@ export class Session {
     return formatAddress(nameNodeAddress(authority)) === formatAddress(this.login.address);
   }
 
-  masked(mode: number): { perm: number } {
-    return { perm: mode & ~this.settings.umask };
+  masked(mode: number, umask = this.settings.umask): { perm: number } {
+    return { perm: mode & ~umask };
   }
 
   async serverDefaults(): Promise<ServerDefaults> {

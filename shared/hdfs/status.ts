@@ -1,11 +1,11 @@
 // From the wire's messages to what the client's users see.
 import { formatAddress } from '../host/address.ts';
 import type * as wire from '../protocol/hdfs/types.ts';
+import { StatusFlag } from '../protocol/hdfs/types.ts';
 import { childPath } from './path.ts';
 import { transferAddress } from './transfer/channel.ts';
 import type { BlockLocation, FileStatus } from './types.ts';
 
-const HAS_ACL_FLAG = 1;
 /** Above these bits, Apache's NameNode repeats the flags for old clients. */
 export const MODE_BITS = 0o1777;
 
@@ -20,7 +20,7 @@ export function toFileStatus(src: string, status: wire.FileStatus): FileStatus {
     modifiedMs: status.modificationTime,
     accessedMs: status.accessTime,
     mode: status.permission.perm & MODE_BITS,
-    hasAcl: (status.flags & HAS_ACL_FLAG) !== 0,
+    hasAcl: (status.flags & StatusFlag.hasAcl) !== 0,
     owner: status.owner,
     group: status.group,
     replication: status.replication,

@@ -67,12 +67,16 @@ export type ContentSummary = ContentCounts &
 export type FileSystemStatus = Readonly<{ capacityBytes: number; usedBytes: number; remainingBytes: number }>;
 
 export type CreateOptions = Readonly<{
-  /** True by default. Missing parents are always made. */
+  /** True by default. */
   overwrite?: boolean;
+  /** Whether missing parents are made. True by default. */
+  createParent?: boolean;
   replication?: number;
   blockSizeBytes?: number;
   /** 0o666 by default. The umask applies. */
   mode?: number;
+  /** `fs.permissions.umask-mode` by default. */
+  umask?: number;
   /** DataNodes, as `host:port`, to put replicas on where possible. */
   favoredNodes?: readonly string[];
   /** Lets DataNodes keep the data in memory at first. */

@@ -8,9 +8,10 @@ export function printWarning(warning: string): void {
   console.error(`minidoop: ${warning}`);
 }
 
-function formatStatus({ pid, hdfs, admin, confDir, dir, nodes }: ClusterStatus): string {
+function formatStatus({ pid, hdfs, webhdfs, admin, confDir, dir, nodes }: ClusterStatus): string {
   const places = [
     ['HDFS', hdfs],
+    ['WebHDFS', `${webhdfs}/webhdfs/v1/`],
     ['Admin API', `${admin}/api/v1/cluster`],
     ['Hadoop conf', confDir],
     ['Logs', `${dir}/logs`],

@@ -9,6 +9,7 @@ import { withTimeout } from '../../../shared/host/time.ts';
 import { serveHttp } from '../../../shared/http/edge/server.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
+import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
 import type { Fault } from '../faults.ts';
 import { makeHomeFolders } from '../home-folders.ts';
@@ -101,6 +102,7 @@ async function launch(
     secret: Buffer.from(spec.secret, 'hex'),
     dataDir: folder.dataDir,
     boot: (plan) => machine.boot(plan),
+    web: { nameNode: serveNameNodeWeb, dataNode: serveDataNodeWeb },
   });
   teardown.add(() => cluster.stop());
   await startUnlessAborted(cluster, { signal });
@@ -121,7 +123,8 @@ async function launch(
     routes: (app) => adminRoutes(app, { cluster, status, stop }),
   });
   const admin = `http://${formatAddress(address)}`;
-  const endpoints: Endpoints = { hdfs: fs.url, admin, confDir: folder.confDir, dir: folder.path };
+  const webhdfs = `http://${formatAddress(cluster.config.get(masterAddresses.nameNodeHttp))}`;
+  const endpoints: Endpoints = { hdfs: fs.url, webhdfs, admin, confDir: folder.confDir, dir: folder.path };
 
   const clientSettings = cluster.config.toRecord();
   await writeConfDir(folder.confDir, clientSettings);

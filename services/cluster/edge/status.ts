@@ -4,6 +4,8 @@ import type { NodeStatus } from '../node.ts';
 export type Endpoints = Readonly<{
   /** Such as `hdfs://127.0.0.1:8020`. */
   hdfs: string;
+  /** The NameNode's HTTP port, such as `http://127.0.0.1:9870`. */
+  webhdfs: string;
   /** The URL of the admin API. */
   admin: string;
   /** A ready `HADOOP_CONF_DIR` for Hadoop's own clients. */
@@ -16,6 +18,12 @@ export type ClusterStatus = Endpoints &
   Readonly<{ pid: number; nodes: readonly (NodeStatus & Readonly<{ pid: number }>)[] }>;
 
 /** The variables by which other programs find the cluster. */
-export function environmentOf({ hdfs, admin, confDir, dir }: Endpoints): Record<string, string> {
-  return { HADOOP_CONF_DIR: confDir, MINIDOOP_DIR: dir, MINIDOOP_HDFS: hdfs, MINIDOOP_ADMIN: admin };
+export function environmentOf({ hdfs, webhdfs, admin, confDir, dir }: Endpoints): Record<string, string> {
+  return {
+    HADOOP_CONF_DIR: confDir,
+    MINIDOOP_DIR: dir,
+    MINIDOOP_HDFS: hdfs,
+    MINIDOOP_WEBHDFS: webhdfs,
+    MINIDOOP_ADMIN: admin,
+  };
 }

@@ -1,4 +1,6 @@
 // Every path that a client names is looked up here.
+
+import { isValidPath } from '../../../shared/hdfs/path.ts';
 import {
   AccessControlException,
   FileNotFoundException,
@@ -10,7 +12,7 @@ import {
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { File, type Inode } from '../state/inode.ts';
 import { withoutInodeId } from '../state/inode-paths.ts';
-import { isValidPath, ResolvedPath } from '../state/paths.ts';
+import { ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
 
 const MAX_PATH_LENGTH = 8000;

@@ -56,8 +56,3 @@ export class ResolvedPath {
     return `/${this.names.join('/')}`;
   }
 }
-
-/** Whether an inode may be given this path. A trailing slash is allowed. */
-export function isValidPath(path: string): boolean {
-  return path.startsWith('/') && !/:|\/\/|\/\.\.?(\/|$)/.test(path);
-}

@@ -46,7 +46,7 @@ export class OpenFile {
 
   static async create(session: Session, src: string, options: CreateOptions): Promise<OpenFile> {
     const { settings, clientName } = session;
-    const { overwrite = true, lazyPersist = false, mode = 0o666 } = options;
+    const { overwrite = true, createParent = true, lazyPersist = false, mode = 0o666 } = options;
     const replication =
       options.replication ?? settings.replication ?? (await session.serverDefaults()).replication;
     const blockSize =
@@ -59,10 +59,11 @@ export class OpenFile {
     const { status } = await session.nameNode.call('create', {
       src,
       clientName,
-      masked: session.masked(mode),
+      masked: session.masked(mode, options.umask),
+      unmasked: { perm: mode },
       createFlag:
         CreateFlag.create | (overwrite ? CreateFlag.overwrite : 0) | (lazyPersist ? LAZY_PERSIST_FLAG : 0),
-      createParent: true,
+      createParent,
       replication,
       blockSize,
     });

@@ -11,9 +11,13 @@ export type HttpOptions = Readonly<{
   fastify?: FastifyServerOptions;
   /** For a port whose routes check a token themselves. Otherwise only our own OS user gets in. */
   admitAnyUser?: boolean;
+  /** A client that sends `Expect: 100-continue` gets its answer without being asked for the body. */
+  ignoresBodies?: boolean;
 }>;
 
 const IDLE_TIMEOUT_MS = 120_000;
+/** Hadoop's limit. Long paths and attribute values travel in the URL. */
+const MAX_HEADER_BYTES = 64 * 1024;
 
 /**
  * Serves HTTP on a Host's network, so that it dies with its node. Fastify is loaded by the first request,
@@ -35,12 +39,14 @@ export function serveHttp(host: Host, options: HttpOptions): Promise<Listener> {
     (await app).routing(request, response);
   };
 
-  const server = createServer((request, response) => {
+  const onRequest = (request: IncomingMessage, response: ServerResponse): void => {
     handle(request, response).catch((error) => {
       host.log.error({ err: error }, 'request failed unexpectedly');
       response.destroy();
     });
-  });
+  };
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, onRequest);
+  if (options.ignoresBodies) server.on('checkContinue', onRequest);
 
   return host.network.listen(options.port, (connection: Connection) => {
     const stream = streamOf(connection, host.clock, IDLE_TIMEOUT_MS);

@@ -95,6 +95,9 @@ export const FileType = enumeration('hadoop.hdfs.HdfsFileStatusProto.FileType', 
   IS_SYMLINK: 3,
 });
 
+/** The bits of a status's `flags`. */
+export const StatusFlag = { hasAcl: 1, snapshottable: 8 } as const;
+
 export const FileStatus = message('hadoop.hdfs.HdfsFileStatusProto', {
   fileType: required(1, FileType),
   /** A child's name in a folder's listing, and empty everywhere else. */

@@ -1,0 +1,17 @@
+import { type Settings, setting } from '../../shared/config/configuration.ts';
+import { type Parser, text } from '../../shared/config/values.ts';
+import { parseAddress } from '../../shared/host/address.ts';
+
+/** As in Java, the whole text has to match. */
+export type Domain = Readonly<{ pattern: string; whole: RegExp }>;
+
+export const domain: Parser<Domain> = (pattern) => ({ pattern, whole: new RegExp(`^(?:${pattern})$`) });
+
+export const webHdfsSettings = {
+  dataNodePort: setting('dfs.datanode.http.address', (address) => parseAddress(address).port, '0.0.0.0:0'),
+  /** Who a request without `user.name` acts as. */
+  anonymousUser: setting('hadoop.http.staticuser.user', text, 'dr.who'),
+  userNames: setting('dfs.webhdfs.user.provider.user.pattern', domain, '^[A-Za-z_][A-Za-z0-9._-]*[$]?$'),
+} as const;
+
+export type WebHdfsSettings = Settings<typeof webHdfsSettings>;

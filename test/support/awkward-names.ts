@@ -1,0 +1,23 @@
+/** Legal in HDFS, and special in a URL, a query or a shell. */
+export const AWKWARD_NAMES = [
+  'a b',
+  ' edges ',
+  'p+q',
+  '50%',
+  '%41',
+  '%2F',
+  'k=v',
+  'a#b',
+  'what?',
+  'x&op=DELETE',
+  'a;b',
+  'a,b',
+  `it's`,
+  '"quoted"',
+  '<b>',
+  'é',
+  'данные',
+  '数据',
+  'بيانات',
+  '🐘',
+];
