@@ -2,7 +2,9 @@
 
 export { type Outcome, Program, runTool } from '../../support/program.ts';
 export { startDaemons } from './daemons.ts';
+export { buildGoProgram } from './go.ts';
 export { findJar, installHadoop } from './installation.ts';
 export { FS_SHELL, fsShell, runJava, startJava } from './jvm.ts';
 export { type MiniCluster, startMiniCluster } from './mini-cluster.ts';
 export type { Peer, PeerOptions } from './peer.ts';
+export { installPython, type PythonInstallation } from './python.ts';
