@@ -7,7 +7,7 @@ import type { Address, Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
 import { deferred } from '../../shared/util/deferred.ts';
 import { startDataNode } from '../datanode/index.ts';
-import { type RunningNameNode, startNameNode } from '../namenode/index.ts';
+import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { startNodeManager } from '../nodemanager/index.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
@@ -88,6 +88,13 @@ export class Cluster {
       await Promise.all(nodes.map((node) => node.kill()));
       if (kind === 'restart') await allStarted(nodes.map((node) => node.start()));
     });
+  }
+
+  /** The latest operations on HDFS, oldest first. */
+  audit(query?: AuditQuery): AuditEvent[] {
+    const { daemon } = this.nameNode;
+    if (!daemon) throw new Error('The NameNode is down, and its audit log with it');
+    return daemon.audit(query);
   }
 
   nodeStatuses(): NodeStatus[] {

@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import type { AuditQuery } from '../../namenode/index.ts';
 import type { Cluster } from '../cluster.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError } from '../faults.ts';
 import type { ClusterStatus } from './status.ts';
@@ -11,12 +12,28 @@ const faultSchema = {
   properties: { kind: { enum: FAULT_KINDS }, target: { type: 'string', maxLength: 10_000 } },
 };
 
+const auditSchema = {
+  type: 'object',
+  properties: {
+    user: { type: 'string' },
+    command: { type: 'string' },
+    path: { type: 'string' },
+    since: { type: 'number' },
+  },
+};
+
 export function adminRoutes(app: FastifyInstance, { cluster, status, stop }: Administered): void {
   app.get('/api/v1/cluster', () => ({
     ...status(),
     nameNode: cluster.nameNode.daemon?.summary() ?? null,
     resourceManager: cluster.resourceManager.daemon?.summary() ?? null,
   }));
+
+  app.get<{ Querystring: AuditQuery }>(
+    '/api/v1/audit',
+    { schema: { querystring: auditSchema } },
+    ({ query }) => cluster.audit(query),
+  );
 
   app.post<{ Body: Fault }>('/api/v1/faults', { schema: { body: faultSchema } }, async ({ body }) => {
     await cluster.fault(body).catch((error) => {

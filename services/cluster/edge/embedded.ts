@@ -8,6 +8,7 @@ import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
 import { serveHttp } from '../../../shared/http/edge/server.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
+import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
@@ -32,6 +33,8 @@ export interface RunningCluster extends Endpoints {
   /** Resolves once the cluster has stopped, whoever stopped it. */
   readonly stopped: Promise<void>;
   status(): ClusterStatus;
+  /** The latest operations on HDFS, oldest first. */
+  audit(query?: AuditQuery): AuditEvent[];
   fault(fault: Fault): Promise<void>;
   stop(): Promise<void>;
 }
@@ -144,6 +147,7 @@ async function launch(
     warnings,
     stopped: teardown.done,
     status,
+    audit: (query) => cluster.audit(query),
     fault,
     stop,
   };
