@@ -157,9 +157,11 @@ export class ClientSession {
     // The response's id is unsigned, though the request's is signed.
     const callId = header.callId | 0;
     const response = this.#awaited.get(callId);
-    if (header.status === 'SUCCESS') response?.resolve(body);
-    else if (header.status === 'ERROR') response?.reject(remoteError(header));
-    else this.close(remoteError(header));
+    if (header.status === 'FATAL') this.close(remoteError(header));
+    // The call that it was meant for would wait for as long as others keep the connection busy.
+    else if (!response) throw new Error(`An answer came to call ${callId}, which nobody made`);
+    else if (header.status === 'SUCCESS') response.resolve(body);
+    else response.reject(remoteError(header));
     this.#awaited.delete(callId);
     if (this.isOpen && this.#awaited.size === 0) this.#closeUnlessUsed();
   }
