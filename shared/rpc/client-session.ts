@@ -139,12 +139,13 @@ export class ClientSession {
   }
 
   #arrived(chunk: Buffer): void {
-    this.#silence?.touch();
     this.#input.push(chunk);
     try {
       while (this.isOpen) {
         const bytes = this.#input.nextFrame(MAX_FRAME_BYTES);
         if (!bytes) break;
+        // Only a whole answer counts: a false length would swallow all that follow, and never fall silent.
+        this.#silence?.touch();
         this.#settle(newReader(bytes));
       }
     } catch (error) {
