@@ -168,6 +168,7 @@ export class HdfsClient {
     await this.#session.nameNode.call('mkdirs', {
       src,
       masked: this.#session.masked(mode),
+      unmasked: { perm: mode },
       createParent: true,
     });
   }

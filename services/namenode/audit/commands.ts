@@ -53,6 +53,13 @@ const commands: { readonly [K in MethodName<ClientProtocol>]?: Describe<Request<
 
   create: change('create'),
   mkdirs: change('mkdirs'),
+  truncate: change('truncate'),
+  concat: ({ sources, target }) => ({
+    cmd: 'concat',
+    src: `[${sources.join(', ')}]`,
+    dst: target,
+    permAfter: target,
+  }),
   setPermission: change('setPermission'),
   setOwner: change('setOwner'),
   setTimes: change('setTimes'),
