@@ -4,11 +4,15 @@ import type { Journal } from '../../shared/journal/journal.ts';
 import { type BlockManager, startBlockManager } from './blocks/block-manager.ts';
 import type { Edit } from './edits/index.ts';
 import { Purger } from './purger.ts';
+import { LeaseRecovery } from './recovery/lease-recovery.ts';
 import type { NameNodeSettings } from './settings.ts';
 import type { State } from './state/state.ts';
 
 /** The synchronous core, which the services for clients and for DataNodes work on. */
-export type NameNode = BlockManager &
+export type NameNode = NameNodeCore & Readonly<{ leaseRecovery: LeaseRecovery }>;
+
+/** Without the parts that make edits of their own accord, and work on this in turn. */
+export type NameNodeCore = BlockManager &
   Readonly<{
     settings: NameNodeSettings;
     state: State;
@@ -36,7 +40,7 @@ export function createNameNode(
   void blockManager.safeMode.left.then(() => purger.wake());
 
   let editCount = 0;
-  return {
+  const core: NameNodeCore = {
     ...blockManager,
     settings,
     state,
@@ -51,6 +55,7 @@ export function createNameNode(
     checkpoint: () => journal.checkpoint(),
     nowMs: () => host.clock.wallMs(),
   };
+  return { ...core, leaseRecovery: new LeaseRecovery(host, core) };
 }
 
 function formatEdit(host: Host, { superuser }: DaemonSetup, { superuserGroup }: NameNodeSettings): Edit {

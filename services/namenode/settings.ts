@@ -18,6 +18,12 @@ const table = {
   handlerCount: setting('dfs.namenode.handler.count', positiveInteger, '10'),
   superuserGroup: setting('dfs.permissions.superusergroup', text, 'supergroup'),
   accessTimePrecisionMs: setting('dfs.namenode.accesstime.precision', durationMs('ms'), '1h'),
+  leaseHardLimitMs: setting('dfs.namenode.lease-hard-limit-sec', within(durationMs('s'), 1), '1200'),
+  leaseRecheckIntervalMs: setting(
+    'dfs.namenode.lease-recheck-interval-ms',
+    within(durationMs('ms'), 1),
+    '2000',
+  ),
   listLimit: setting('dfs.ls.limit', positiveInteger, '1000'),
   openFilesLimit: setting('dfs.namenode.list.openfiles.num.responses', positiveInteger, '1000'),
   corruptFilesLimit: setting('dfs.namenode.max-corrupt-file-blocks-returned', positiveInteger, '100'),

@@ -15,6 +15,7 @@ import { mayReject } from '../../../shared/util/promises.ts';
 import type { DataNode } from '../context.ts';
 import { blockName } from '../storage/replica.ts';
 import { replicateBlock } from '../transfer/copy-block.ts';
+import { takeRecoveryStep } from './recovery.ts';
 
 const FIRST_RETRY_MS = 20;
 const LONGEST_RETRY_MS = 1000;
@@ -94,6 +95,7 @@ export class NameNodeLink {
     for (;;) {
       const heartbeat = nameNode.call('heartbeat', { storages: await this.#storages() });
       this.#obey(
+        nameNode,
         await withTimeout(this.node.host.clock, intervalMs + OVERDUE_MS, 'on a heartbeat', heartbeat),
       );
     }
@@ -103,11 +105,17 @@ export class NameNodeLink {
     return Promise.all(this.node.store.volumes.map((volume) => volume.report()));
   }
 
-  #obey({ epoch, deletions, copies }: Commands): void {
+  #obey(nameNode: NameNode, { epoch, recoverySteps, deletions, copies }: Commands): void {
     if (epoch < this.#epoch) return;
     this.#epoch = epoch;
     if (deletions.length > 0) this.#deleting = this.#deleting.then(() => this.#delete(deletions));
     for (const copy of copies) void this.#replicate(copy);
+    for (const step of recoverySteps) {
+      // The call fails only if the session has ended, and then the NameNode no longer waits for it.
+      mayReject(
+        takeRecoveryStep(this.node, step).then((outcome) => nameNode.call('reportRecovery', outcome)),
+      );
+    }
   }
 
   /** One at a time, which leaves the disk free for clients. */

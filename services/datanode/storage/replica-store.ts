@@ -11,7 +11,7 @@ import { KeyedLock } from '../../../shared/util/keyed-lock.ts';
 import { EMPTY_EXTENT, type Extent, type Label, type State } from './label.ts';
 import { type BlockVersion, blockName, Replica } from './replica.ts';
 import type { ReplicaFile } from './replica-file.ts';
-import { readPackets } from './replica-reader.ts';
+import { prefixOf, readPackets } from './replica-reader.ts';
 import { ReplicaWriter } from './replica-writer.ts';
 import { salvage } from './salvage.ts';
 import type { Volume } from './volume.ts';
@@ -100,6 +100,8 @@ export class ReplicaStore {
       try {
         const partialChunk = await readPartialChunk(file, committed);
         const generationStamp = reopening.newGenerationStamp;
+        // A crash during a cut leaves bytes past the end, which the next crash must not salvage.
+        if (replica.label.state === 'FINALIZED') await file.truncate(committed.length);
         await relabel(replica, file, { state: 'BEING_WRITTEN', generationStamp, committed }, true);
         replica.stored = committed;
         await file.truncate(committed.length);
@@ -107,6 +109,43 @@ export class ReplicaStore {
       } catch (error) {
         await file.close();
         throw error;
+      }
+    });
+  }
+
+  /** Begins a recovery: takes the replica from its writer, and makes `stored` all of it that is sound. */
+  freeze(blockId: number, recoveryId: number): Promise<Replica | undefined> {
+    return this.#lock.run(blockId, async () => {
+      const replica = this.get(blockId);
+      if (!replica) return undefined;
+      if (recoveryId <= Math.max(replica.recoveryId, replica.label.generationStamp)) {
+        throw IOException(`${replica} is newer than recovery ${recoveryId}`);
+      }
+      replica.recoveryId = recoveryId;
+      await replica.writer?.evict();
+      const { volume, label, acknowledged } = replica;
+      if (label.state === 'BEING_WRITTEN') replica.stored = await salvageFrom(volume, label, acknowledged);
+      return replica;
+    });
+  }
+
+  /** Ends the recovery that froze the replica: finalizes it at this length, with the recovery's id as its stamp. */
+  cut(blockId: number, recoveryId: number, length: number): Promise<Replica> {
+    return this.#lock.run(blockId, async () => {
+      const replica = this.get(blockId);
+      if (replica?.recoveryId !== recoveryId) {
+        throw IOException(`Block ${blockId} was not frozen by recovery ${recoveryId}`);
+      }
+      const file = await replica.volume.open(replica.label, 'update');
+      try {
+        const committed = await prefixOf(file, replica.stored, length);
+        await relabel(replica, file, { state: 'FINALIZED', generationStamp: recoveryId, committed }, true);
+        replica.stored = committed;
+        replica.acknowledged = committed;
+        await file.truncate(length);
+        return replica;
+      } finally {
+        await file.close();
       }
     });
   }
@@ -188,6 +227,7 @@ function checkReopening(
   // An equal stamp is fine: the Go and Rust clients append without asking for a new one.
   if (generationStamp > newGenerationStamp)
     throw IOException(`${replica} is newer than ${newGenerationStamp}`);
+  if (replica.recoveryId > newGenerationStamp) throw IOException(`${replica} is under recovery`);
   if (length < minLength || length > maxLength) {
     throw IOException(`${replica} does not have between ${minLength} and ${maxLength} bytes`);
   }
@@ -215,10 +255,10 @@ async function readPartialChunk(file: ReplicaFile, extent: Extent): Promise<read
   return [];
 }
 
-async function salvageFrom(volume: Volume, label: Label): Promise<Extent> {
+async function salvageFrom(volume: Volume, label: Label, trusted = label.committed): Promise<Extent> {
   const file = await volume.open(label, 'read');
   try {
-    return await salvage(file, label.committed);
+    return await salvage(file, trusted);
   } finally {
     await file.close();
   }

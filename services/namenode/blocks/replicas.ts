@@ -57,14 +57,15 @@ export class Replicas {
     const block = this.blocks.get(blockId);
     const storage = block?.replicas.find((candidate) => candidate.node === node);
     if (!block || !storage) return;
-    const { generationStamp, numBytes } = block;
-    const report = { blockId, generationStamp, numBytes, state: 'FINALIZED' } as const;
-    this.#change(block, () => this.#put(block, { storage, report, verdict: 'corrupt' }));
+    this.#change(block, () => this.#put(block, { storage, report: goodReport(block), verdict: 'corrupt' }));
   }
 
   /** For when the block's stamp, length or state has changed. */
   judgeAgain(block: Block): void {
     this.#change(block, () => {
+      const reopened = block.state === 'underConstruction' ? block.replicas : [];
+      for (const storage of reopened)
+        this.#put(block, { storage, report: goodReport(block), verdict: 'unfinished' });
       for (const { storage, report, verdict } of this.#others.get(block) ?? []) {
         if (verdict !== 'corrupt') this.#put(block, { storage, report, verdict: judge(block, report) });
       }
@@ -125,6 +126,10 @@ export class Replicas {
     if (others.length > 0) this.#others.set(block, others);
     else this.#others.delete(block);
   }
+}
+
+function goodReport({ id: blockId, generationStamp, numBytes }: Block): ReplicaReport {
+  return { blockId, generationStamp, numBytes, state: 'FINALIZED' };
 }
 
 function judge(block: Block, { generationStamp, numBytes, state }: ReplicaReport): Verdict {

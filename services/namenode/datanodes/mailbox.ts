@@ -1,5 +1,5 @@
 import type { Clock } from '../../../shared/host/host.ts';
-import type { Deletion } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
+import type { Deletion, RecoveryStep } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import type { LocatedBlock } from '../../../shared/protocol/hdfs/types.ts';
 import type { Encodable } from '../../../shared/protocol/schema.ts';
 
@@ -13,6 +13,7 @@ export class Mailbox {
   readonly #deleting = new Map<number, number>();
   readonly #deletions: Deletion[] = [];
   readonly #copies: Copy[] = [];
+  readonly #recoverySteps: RecoveryStep[] = [];
   #balancerBandwidth: number | undefined;
   #wake: (() => void) | undefined;
 
@@ -20,6 +21,11 @@ export class Mailbox {
 
   copy(block: Copy): void {
     this.#copies.push(block);
+    this.#wake?.();
+  }
+
+  recover(step: RecoveryStep): void {
+    this.#recoverySteps.push(step);
     this.#wake?.();
   }
 
@@ -50,7 +56,8 @@ export class Mailbox {
 
   /** Resolves when there is a command, or after the time. */
   wait(maxMs: number): Promise<void> {
-    if (this.#deletions.length + this.#copies.length > 0) return Promise.resolve();
+    if (this.#deletions.length + this.#copies.length + this.#recoverySteps.length > 0)
+      return Promise.resolve();
     return new Promise((resolve) => {
       const wake = (): void => {
         timer.cancel();
@@ -62,10 +69,16 @@ export class Mailbox {
     });
   }
 
-  take(): { deletions: Deletion[]; copies: Copy[]; balancerBandwidth?: number } {
+  take(): {
+    deletions: Deletion[];
+    copies: Copy[];
+    recoverySteps: RecoveryStep[];
+    balancerBandwidth?: number;
+  } {
     return {
       deletions: this.#deletions.splice(-MAX_DELETIONS_PER_HEARTBEAT),
       copies: this.#copies.splice(0),
+      recoverySteps: this.#recoverySteps.splice(0),
       balancerBandwidth: this.#balancerBandwidth,
     };
   }

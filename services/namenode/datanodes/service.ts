@@ -8,7 +8,7 @@ import type { NameNode } from '../namenode.ts';
 import type { Session } from './sessions.ts';
 
 export function dataNodeService(nameNode: NameNode): Service {
-  const { settings, state, sessions, replicas, repair, copier, safeMode, epoch } = nameNode;
+  const { settings, state, sessions, replicas, repair, copier, safeMode, leaseRecovery, epoch } = nameNode;
 
   return service(DatanodeProtocol, {
     register({ id, rack, storages, clusterId: theirs }, { caller }) {
@@ -19,7 +19,9 @@ export function dataNodeService(nameNode: NameNode): Service {
           `Incompatible clusterIDs: ${caller.user} holds blocks of ${theirs}, and this NameNode serves ${clusterId}`,
         );
       }
-      sessions.open(caller, id, rack).updateStorages(storages);
+      const node = sessions.open(caller, id, rack);
+      node.updateStorages(storages);
+      void caller.disconnected.then(() => leaseRecovery.nodeLost(node));
       return { clusterId, poolId, epoch, heartbeatIntervalMs: settings.heartbeatIntervalMs };
     },
 
@@ -52,6 +54,12 @@ export function dataNodeService(nameNode: NameNode): Service {
       for (const blockId of report.failedCopyBlockIds) copier.failed(blockId, node);
       if (report.endsFullReport) sessions.fullyReported(node);
       safeMode.leaveIfSafe();
+      if (report.endsFullReport) leaseRecovery.retryAll();
+      return {};
+    },
+
+    reportRecovery(outcome, { caller }) {
+      leaseRecovery.answered(sessions.resume(caller).node, outcome);
       return {};
     },
   });

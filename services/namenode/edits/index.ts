@@ -6,6 +6,7 @@ import type { Appliers } from './applier.ts';
 import { type AttributeEdits, attributeAppliers } from './attributes.ts';
 import { type CallEdits, callAppliers } from './calls.ts';
 import { type NodeEdits, nodeAppliers } from './nodes.ts';
+import { type ReopeningEdits, reopeningAppliers } from './reopening.ts';
 import { type SnapshotEdits, snapshotAppliers } from './snapshots.ts';
 import { type TreeEdits, treeAppliers } from './tree.ts';
 import { type WritingEdits, writingAppliers } from './writing.ts';
@@ -13,13 +14,20 @@ import { type WritingEdits, writingAppliers } from './writing.ts';
 /** The names of the edits and of their fields are the stored format, as are the tables' rows. */
 const FORMAT_VERSION = 1;
 
-type Edits = AttributeEdits & CallEdits & NodeEdits & SnapshotEdits & TreeEdits & WritingEdits;
+type Edits = AttributeEdits &
+  CallEdits &
+  NodeEdits &
+  SnapshotEdits &
+  ReopeningEdits &
+  TreeEdits &
+  WritingEdits;
 
 const appliers: Appliers<Edits> = {
   ...attributeAppliers,
   ...callAppliers,
   ...nodeAppliers,
   ...snapshotAppliers,
+  ...reopeningAppliers,
   ...treeAppliers,
   ...writingAppliers,
 };

@@ -18,7 +18,10 @@ export const writingAppliers: Appliers<WritingEdits> = {
     const block = new Block({ id: blockId, generationStamp, numBytes: 0 }, file, 'underConstruction');
     file.blocks = file.blocks.concat([block]);
     blocks.add(block);
-    identity.update({ lastBlockId: blockId, lastGenerationStamp: generationStamp });
+    // The copy that a truncation makes was given its id and stamp earlier.
+    if (blockId > identity.current.lastBlockId) {
+      identity.update({ lastBlockId: blockId, lastGenerationStamp: generationStamp });
+    }
   },
 
   abandonLastBlock(state, { fileId }) {
@@ -45,12 +48,15 @@ export const writingAppliers: Appliers<WritingEdits> = {
     state.blocks.changed(block);
   },
 
-  closeFile({ namespace, leases }, { fileId, atMs }) {
+  closeFile({ namespace, leases, blocks }, { fileId, atMs }) {
     const file = namespace.modifyFile(fileId);
     file.modifiedMs = atMs;
     leases.release(file);
-    // Live, reports have done this already. A replay has none.
-    for (const block of file.blocks) block.state = 'complete';
+    // Reports have done this already, except on replay and for a file whose writer has gone.
+    for (const block of file.blocks.filter(({ state }) => state !== 'complete')) {
+      block.state = 'complete';
+      blocks.changed(block);
+    }
   },
 };
 

@@ -7,6 +7,7 @@ import { invariant } from '../../../shared/util/errors.ts';
 import { typesForNewBlock } from '../blocks/placement.ts';
 import type { DataNode, Storage } from '../datanodes/datanode.ts';
 import type { Topology } from '../datanodes/topology.ts';
+import type { Block } from '../state/block.ts';
 import type { File } from '../state/inode.ts';
 import { policyOf } from '../state/storage-policies.ts';
 import { allBut, commitLastBlock, isSameBlock, leasedFile, nameOf } from './open-files.ts';
@@ -44,8 +45,12 @@ export function addBlock(context: Context, request: AddBlockRequest): Answer<Cli
 function isRepeatedCall(file: File, previous: ExtendedBlock | undefined): boolean {
   const { blocks, lastBlock } = file;
   if (isSameBlock(lastBlock, previous)) return false;
+  // A client that appends to a full block is not told of it, and so names none.
+  const followsFullBlock = (block: Block | undefined): boolean =>
+    !previous && block?.state !== 'underConstruction' && block?.numBytes === file.blockSizeBytes;
+  if (followsFullBlock(lastBlock)) return false;
   if (
-    isSameBlock(blocks.at(-2), previous) &&
+    (isSameBlock(blocks.at(-2), previous) || followsFullBlock(blocks.at(-2))) &&
     lastBlock?.state === 'underConstruction' &&
     lastBlock.numBytes === 0
   ) {

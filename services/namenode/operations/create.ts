@@ -1,12 +1,10 @@
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { type ClientProtocol, CreateFlag } from '../../../shared/protocol/hdfs/client-protocol.ts';
-import {
-  AlreadyBeingCreatedException,
-  FileAlreadyExistsException,
-} from '../../../shared/protocol/hdfs/exceptions.ts';
+import { FileAlreadyExistsException } from '../../../shared/protocol/hdfs/exceptions.ts';
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import { Directory, type File, type Inode, type Writer } from '../state/inode.ts';
+import { Directory, type Inode } from '../state/inode.ts';
+import { checkClosed } from './leases.ts';
 import { checkBlockSize, checkNewEntries, checkReplication } from './limits.ts';
 import { lookUpTarget } from './lookup.ts';
 import { checkParentExists, prepareInode } from './new-inodes.ts';
@@ -28,7 +26,10 @@ export function createFile(context: Context, request: Request<ClientProtocol, 'c
     throw FileNotFoundException(`Can't overwrite non-existent ${src}`);
   checkReplication(context, src, replication);
   checkBlockSize(context, blockSize);
-  if (existing && !(createFlag & CreateFlag.overwrite)) throw whyTaken(existing, writer);
+  if (existing && !(createFlag & CreateFlag.overwrite)) {
+    checkClosed(context, 'CREATE_FILE', existing, clientName);
+    throw FileAlreadyExistsException(`${path} for client ${writer.clientIp} already exists`);
+  }
   checkNewEntries(context, path);
 
   if (existing) context.commit({ kind: 'remove', id: existing.id, atMs: context.nowMs() });
@@ -38,15 +39,4 @@ export function createFile(context: Context, request: Request<ClientProtocol, 'c
   invariant(file, 'a file exists once it has been added');
   fixLazyPersist(context, file, (createFlag & CreateFlag.lazyPersist) !== 0);
   return file;
-}
-
-function whyTaken({ path, writer: holder }: File, { clientName, clientIp }: Writer): Error {
-  if (!holder) return FileAlreadyExistsException(`${path} for client ${clientIp} already exists`);
-  const reason =
-    holder.clientName === clientName
-      ? `${clientName} is already the current lease holder.`
-      : `this file lease is currently owned by ${holder.clientName} on ${holder.clientIp}`;
-  return AlreadyBeingCreatedException(
-    `Failed to CREATE_FILE ${path} for ${clientName} on ${clientIp} because ${reason}`,
-  );
 }

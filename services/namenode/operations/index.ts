@@ -8,6 +8,7 @@ import { attributeOperations } from './attributes.ts';
 import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
 import { readingOperations } from './reading.ts';
+import { reopeningOperations } from './reopening.ts';
 import { serverOperations } from './server.ts';
 import { storagePolicyOperations } from './storage-policies.ts';
 import { treeOperations } from './tree.ts';
@@ -21,6 +22,7 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...attributeOperations,
   ...pipelineOperations,
   ...readingOperations,
+  ...reopeningOperations,
   ...serverOperations,
   ...storagePolicyOperations,
   ...treeOperations,

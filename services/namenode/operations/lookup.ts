@@ -6,6 +6,7 @@ import {
   FileNotFoundException,
   IOException,
 } from '../../../shared/protocol/exceptions.ts';
+import type { FsAction } from '../../../shared/protocol/hdfs/client/acls.ts';
 import {
   InvalidPathException,
   ParentNotDirectoryException,
@@ -58,6 +59,12 @@ export function existingFile(context: Context, path: string): File {
   const inode = existingInode(context, path);
   if (!(inode instanceof File)) throw FileNotFoundException(`Path is not a file: ${path}`);
   return inode;
+}
+
+/** Being refused comes before finding that the inode is no file. */
+export function accessibleFile(context: Context, path: string, action: FsAction): File {
+  context.permissions.check(lookUp(context, path).inode, action);
+  return existingFile(context, path);
 }
 
 function notADirectory({ deepest }: ResolvedPath): string {

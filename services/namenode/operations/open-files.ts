@@ -28,6 +28,7 @@ export function leasedFile(context: Context, reference: FileReference): File {
       `Client (=${clientName}) is not the lease owner (=${inode.writer.clientName}: ${which}`,
     );
   }
+  if (inode.writer.recovery) throw LeaseExpiredException(`The lease is being recovered: ${which}`);
   return inode;
 }
 

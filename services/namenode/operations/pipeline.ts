@@ -1,4 +1,5 @@
 // How a writer mends its pipeline when a DataNode in it fails.
+
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { pipelineMethods } from '../../../shared/protocol/hdfs/client/writing.ts';
 import {
@@ -10,6 +11,7 @@ import { typesToAdd } from '../blocks/placement.ts';
 import type { Storage } from '../datanodes/datanode.ts';
 import type { Block } from '../state/block.ts';
 import { policyOf } from '../state/storage-policies.ts';
+import { notePipeline } from './leases.ts';
 import { allBut, leasedFile, nameOf } from './open-files.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
@@ -53,6 +55,7 @@ export const pipelineOperations: Operations<typeof pipelineMethods> = {
       context.pipelines.set(block, members);
       const { generationStamp, numBytes } = newBlock;
       context.commit({ kind: 'updateLastBlock', fileId: block.file.id, generationStamp, numBytes });
+      notePipeline(context, block);
       return {};
     }),
 };
@@ -64,6 +67,7 @@ function blockBeingWritten({ state, safeMode }: Context, named: ExtendedBlock, c
   if (!block || !state.namespace.find(block.file.id)) throw IOException(`${name} does not exist.`);
   if (block.state !== 'underConstruction')
     throw IOException(`${name} is ${block.state}, and not under construction`);
+  if (block.file.writer?.recovery) throw IOException(`${name} is under recovery, and not under construction`);
   if (block.file.writer?.clientName !== clientName) {
     throw LeaseExpiredException(`Lease mismatch: ${name} is accessed by a non lease holder ${clientName}`);
   }

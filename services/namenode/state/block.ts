@@ -21,7 +21,7 @@ export class Block {
 
   constructor(
     fields: BlockFields,
-    readonly file: File,
+    public file: File,
     public state: BlockState,
   ) {
     this.id = fields.id;

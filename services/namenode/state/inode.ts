@@ -23,7 +23,23 @@ export type Access = Readonly<{
 export type StoredXAttr = Readonly<{ namespace: XAttrNamespace; name: string; base64: string }>;
 
 /** The client that has a file open. */
-export type Writer = Readonly<{ clientName: string; clientIp: string }>;
+export type Writer = Readonly<{
+  clientName: string;
+  clientIp: string;
+  /** The DataNodes that hold what was flushed to this block. */
+  pipeline?: Readonly<{ blockId: number; nodeUuids: readonly string[] }>;
+  /** Once this is set, the NameNode finishes the last block, and no client may write. */
+  recovery?: Recovery;
+}>;
+
+/**
+ * - `close`: keep what the replicas hold.
+ * - `truncate`: cut them to the block's `numBytes`.
+ * - `truncateCopy`: replace the block by a copy of its first bytes.
+ */
+export type Recovery = Readonly<
+  { kind: 'close' } | { kind: 'truncate' } | { kind: 'truncateCopy'; numBytes: number }
+>;
 
 /** What every inode is made from. */
 export type InodeFields = Readonly<{

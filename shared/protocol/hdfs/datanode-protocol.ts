@@ -77,6 +77,28 @@ export const Deletion = message('minidoop.hdfs.Deletion', {
 });
 export type Deletion = Decoded<typeof Deletion>;
 
+/** One step of a block's recovery. The node answers each with `reportRecovery`. */
+export const RecoveryStep = message('minidoop.hdfs.RecoveryStep', {
+  blockId: required(1, uint64),
+  /** Names the attempt, and is the generation stamp that the block gets if it succeeds. */
+  recoveryId: required(2, uint64),
+  /** Absent: shut out every writer of the replica. Present: cut the replica to this length, and finalize it. */
+  length: optional(3, uint64),
+  /** Leave the replica as it is, and store what would remain of it as this new block. */
+  copyId: optional(4, uint64),
+});
+export type RecoveryStep = Decoded<typeof RecoveryStep>;
+
+export const RecoveryOutcome = message('minidoop.hdfs.RecoveryOutcome', {
+  blockId: required(1, uint64),
+  recoveryId: required(2, uint64),
+  failed: defaulted(3, bool, false),
+  /** The replica after the step, and where it is. Absent if the node has none. */
+  storageId: optional(4, string),
+  replica: optional(5, ReplicaReport),
+});
+export type RecoveryOutcome = Decoded<typeof RecoveryOutcome>;
+
 /** A DataNode ignores commands whose epoch is older than the newest that it has seen. */
 export const Commands = message('minidoop.hdfs.Commands', {
   epoch: required(1, uint64),
@@ -86,6 +108,7 @@ export const Commands = message('minidoop.hdfs.Commands', {
    * The receivers report their new replicas; the sender reports only a failure.
    */
   copies: repeated(3, LocatedBlock),
+  recoverySteps: repeated(4, RecoveryStep),
   /** In bytes a second, once an administrator has set it. */
   balancerBandwidth: optional(10, uint64),
 });
@@ -143,5 +166,7 @@ export const DatanodeProtocol = protocol('minidoop.hdfs.DatanodeProtocol', {
     }),
     message('minidoop.hdfs.ReportReplicasResponse', {}),
   ),
+
+  reportRecovery: method(RecoveryOutcome, message('minidoop.hdfs.ReportRecoveryResponse', {})),
 });
 export type DatanodeProtocol = typeof DatanodeProtocol;
