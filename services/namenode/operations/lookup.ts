@@ -50,21 +50,37 @@ export function foundInode(path: ResolvedPath): Inode {
 }
 
 export function existingInode(context: Context, path: string): Inode {
-  const { inode } = lookUp(context, path);
-  if (!inode) throw FileNotFoundException(`File does not exist: ${path}`);
-  return inode;
+  return asInode(lookUp(context, path), path);
 }
 
 export function existingFile(context: Context, path: string): File {
-  const inode = existingInode(context, path);
-  if (!(inode instanceof File)) throw FileNotFoundException(`Path is not a file: ${path}`);
-  return inode;
+  return asFile(lookUp(context, path), path);
+}
+
+/** Hadoop tells a reader that the file is missing before it checks the way there. */
+export function fileToOpen(context: Context, path: string): File {
+  const resolved = probe(context, path);
+  if (resolved.isBeneathFile) throw AccessControlException(notADirectory(resolved));
+  const file = asFile(resolved, path);
+  context.permissions.checkTraverse(resolved);
+  return file;
 }
 
 /** Being refused comes before finding that the inode is no file. */
 export function accessibleFile(context: Context, path: string, action: FsAction): File {
   context.permissions.check(lookUp(context, path).inode, action);
   return existingFile(context, path);
+}
+
+function asInode({ inode }: ResolvedPath, path: string): Inode {
+  if (!inode) throw FileNotFoundException(`File does not exist: ${path}`);
+  return inode;
+}
+
+function asFile(resolved: ResolvedPath, path: string): File {
+  const inode = asInode(resolved, path);
+  if (!(inode instanceof File)) throw FileNotFoundException(`Path is not a file: ${path}`);
+  return inode;
 }
 
 function notADirectory({ deepest }: ResolvedPath): string {

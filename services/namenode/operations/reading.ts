@@ -2,7 +2,7 @@ import { HadoopIllegalArgumentException } from '../../../shared/protocol/excepti
 import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
 import type { Reader } from '../blocks/locator.ts';
 import { type Directory, File, type Inode } from '../state/inode.ts';
-import { existingFile, lookUp, probe } from './lookup.ts';
+import { existingFile, fileToOpen, lookUp, probe } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 import { type Status, statusOf } from './status.ts';
 import { checkReadable } from './xattrs.ts';
@@ -28,7 +28,7 @@ export const readingOperations: Operations<typeof readingMethods> = {
     if (offset < 0 || length < 0) {
       throw HadoopIllegalArgumentException(`Negative offset or length is not supported. File: ${src}`);
     }
-    const file = existingFile(context, src);
+    const file = fileToOpen(context, src);
     checkReadable(context, file);
     const locations = context.locator.forReading(file, context.call.caller, offset, length);
     if (locations.blocks?.some((block) => !block.locations?.length)) {
