@@ -66,6 +66,27 @@ const cases = [
     ({ bob }) => bob('setStoragePolicy', { src: '/ann/f', policyName: 'COLD' }),
     denied('bob', 'WRITE', FILE),
   ],
+  ['appending', ({ bob }) => bob('append', { src: '/ann/f', clientName: 'c' }), denied('bob', 'WRITE', FILE)],
+  [
+    'truncating',
+    ({ bob }) => bob('truncate', { src: '/ann/f', newLength: 0, clientName: 'c' }),
+    denied('bob', 'WRITE', FILE),
+  ],
+  [
+    'concatenating',
+    ({ bob }) => bob('concat', { target: '/ann/f', sources: ['/ann/x'] }),
+    denied('bob', 'WRITE', FILE),
+  ],
+  [
+    'recovering a lease',
+    ({ bob }) => bob('recoverLease', { src: '/ann/f', clientName: 'c' }),
+    denied('bob', 'WRITE', FILE),
+  ],
+  [
+    'entering safe mode',
+    ({ bob }) => bob('setSafeMode', { action: 'SAFEMODE_ENTER' }),
+    'AccessControlException: Access denied for user bob. Superuser privilege is required for operation safemode_enter',
+  ],
   ['chmod', ({ bob }) => bob.chmod('/ann/f', 0o777), NOT_OWNER],
   [
     'chmod of nothing',
