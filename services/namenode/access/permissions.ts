@@ -37,28 +37,21 @@ export class Permissions {
     );
   }
 
-  checkTraverse({ inodes, inode: last }: ResolvedPath): void {
-    if (this.#isExempt) return;
-    for (const inode of inodes) {
-      if (inode !== last && inode instanceof Directory) this.check(inode, 'EXECUTE');
-    }
+  checkTraverse(path: ResolvedPath): void {
+    if (!this.#isExempt) this.#requireWay(path);
   }
 
   check(inode: Inode | undefined, action: FsAction): void {
-    if (this.#isExempt || !inode) return;
-    const wanted = bitsOf(action);
-    if (this.#isGranted(inode.access, wanted)) return;
-    const name = action === 'PERM_ALL' ? 'ALL' : action;
-    throw AccessControlException(
-      `Permission denied: user=${this.user}, access=${name}, inode=${describe(inode)}`,
-    );
+    if (inode && !this.#isExempt) this.#require(inode, action);
   }
 
-  /** As in Hadoop, this holds even where permissions are turned off. */
+  /** As in Hadoop, this holds, with the way there, even where permissions are turned off. */
   checkOwner(path: ResolvedPath): Inode {
     const { inode } = path;
     if (!inode) throw FileNotFoundException(`Directory/File does not exist ${path}`);
-    if (this.isSuperuser || inode.access.owner === this.user) return inode;
+    if (this.isSuperuser) return inode;
+    this.#requireWay(path);
+    if (inode.access.owner === this.user) return inode;
     throw AccessControlException(`Permission denied. user=${this.user} is not the owner of inode=${path}`);
   }
 
@@ -95,6 +88,21 @@ export class Permissions {
         if (child instanceof Directory) pending.push(child);
       }
     }
+  }
+
+  #requireWay({ inodes, inode: last }: ResolvedPath): void {
+    for (const inode of inodes) {
+      if (inode !== last && inode instanceof Directory) this.#require(inode, 'EXECUTE');
+    }
+  }
+
+  #require(inode: Inode, action: FsAction): void {
+    const wanted = bitsOf(action);
+    if (this.#isGranted(inode.access, wanted)) return;
+    const name = action === 'PERM_ALL' ? 'ALL' : action;
+    throw AccessControlException(
+      `Permission denied: user=${this.user}, access=${name}, inode=${describe(inode)}`,
+    );
   }
 
   #isGranted({ owner, group, mode, acl }: Access, wanted: number): boolean {

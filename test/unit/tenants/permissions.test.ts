@@ -160,6 +160,8 @@ test('with permissions off, only changing the mode or the owner is checked', () 
   withTenants({ 'dfs.permissions.enabled': 'false' }, async ({ ann, bob }) => {
     await ann.touch('/ann/f', 0o600);
     expect(await outcome(bob.chmod('/ann/f', 0o777))).toBe(NOT_OWNER);
+    await ann.chmod('/ann', 0o700);
+    expect(await outcome(bob.chmod('/ann/f', 0o777))).toContain('access=EXECUTE');
     expect(await bob.remove('/ann')).toEqual({ result: true });
   }));
 
