@@ -4,6 +4,7 @@ import { FileNotFoundException, IllegalArgumentException } from '../protocol/exc
 import { LONG_MAX } from '../protocol/schema.ts';
 import type { Rights } from './acl-spec.ts';
 import { Acls, toAction } from './acls.ts';
+import { Admin } from './admin.ts';
 import { glob } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
 import { Quotas, toContentSummary } from './quotas.ts';
@@ -63,6 +64,7 @@ export class HdfsClient {
   readonly quotas: Quotas;
   readonly snapshots: Snapshots;
   readonly storagePolicies: StoragePolicies;
+  readonly admin: Admin;
   readonly trash: Trash;
   readonly #options: HdfsClientOptions;
   readonly #session: Session;
@@ -84,6 +86,7 @@ export class HdfsClient {
     const topic = [this.#session.nameNode, (path: string) => this.resolve(path)] as const;
     this.acls = new Acls(...topic);
     this.xattrs = new XAttrs(...topic);
+    this.admin = new Admin(...topic);
     this.quotas = new Quotas(...topic);
     this.snapshots = new Snapshots(...topic);
     this.storagePolicies = new StoragePolicies(...topic);

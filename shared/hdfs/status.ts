@@ -32,13 +32,17 @@ export function toBlockLocation({ offset, block, locations, corrupt }: wire.Loca
   const replicas = locations.map((node) => ({
     host: node.id.hostName,
     address: nodeName(node),
-    rack: node.location ?? '/default-rack',
+    rack: rackOf(node),
   }));
   return { offset, sizeBytes: block.numBytes, replicas, corrupt };
 }
 
 export function nodeName(node: wire.DatanodeInfo): string {
   return formatAddress(transferAddress(node));
+}
+
+export function rackOf({ location }: wire.DatanodeInfo): string {
+  return location ?? '/default-rack';
 }
 
 export function blockName({ poolId, blockId, generationStamp }: wire.ExtendedBlock): string {

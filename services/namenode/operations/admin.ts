@@ -78,6 +78,22 @@ export const adminOperations: Operations<typeof adminMethods> = {
 
   getFsReplicatedBlockStats: blockStatistics,
 
+  // `dfsadmin -report` asks for these two. No file here is erasure-coded, and no node is ever rated as slow.
+  getFsECBlockGroupStats: () => ({
+    lowRedundancy: 0,
+    corruptBlocks: 0,
+    missingBlocks: 0,
+    blocksInFuture: 0,
+    pendingDeletionBlocks: 0,
+    highestPriorityLowRedundancyBlocks: 0,
+    badlyDistributedBlocks: 0,
+  }),
+
+  getSlowDatanodeReport(context) {
+    context.permissions.checkSuperuser('slowDataNodesReport');
+    return { nodes: [] };
+  },
+
   setBalancerBandwidth(context, { bandwidth }) {
     context.permissions.checkSuperuser('setBalancerBandwidth');
     // As in Hadoop, DataNodes take no notice of a rate that is not positive.

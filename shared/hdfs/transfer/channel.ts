@@ -12,7 +12,14 @@ const MAX_MESSAGE_BYTES = 1024 * 1024;
 /** Hadoop's default. It is long because a reader may take its time over what it has read. */
 export const WRITE_TIMEOUT_MS = 480_000;
 
-export const Op = { writeBlock: 80, readBlock: 81, blockChecksum: 85, transferBlock: 86 } as const;
+export const Op = {
+  writeBlock: 80,
+  readBlock: 81,
+  replaceBlock: 83,
+  copyBlock: 84,
+  blockChecksum: 85,
+  transferBlock: 86,
+} as const;
 
 /** A DataNode's refusal of an operation. */
 export class OperationError extends Error {

@@ -152,6 +152,20 @@ export const adminMethods = {
       badlyDistributedBlocks: optional(8, uint64),
     },
   ),
+  getFsECBlockGroupStats: call(
+    'GetFsECBlockGroupStats',
+    {},
+    {
+      lowRedundancy: required(1, uint64),
+      corruptBlocks: required(2, uint64),
+      missingBlocks: required(3, uint64),
+      blocksInFuture: required(4, uint64),
+      pendingDeletionBlocks: required(5, uint64),
+      highestPriorityLowRedundancyBlocks: optional(6, uint64),
+      badlyDistributedBlocks: optional(7, uint64),
+    },
+  ),
+  getSlowDatanodeReport: call('GetSlowDatanodeReport', {}, { nodes: repeated(1, DatanodeReport) }),
   /** In bytes a second. */
   setBalancerBandwidth: call('SetBalancerBandwidth', { bandwidth: required(1, int64) }, {}),
 };
