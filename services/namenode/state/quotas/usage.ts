@@ -71,3 +71,8 @@ export function underPolicy(usage: Usage, policyId = NO_POLICY_ID): Usage {
   }
   return typed;
 }
+
+/** What counts toward a name quota. */
+export function namesOf({ files, directories }: Usage): number {
+  return files + directories;
+}
