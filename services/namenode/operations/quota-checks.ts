@@ -70,8 +70,8 @@ function checkQuota(directory: Directory, quota: Quota, used: Usage, growth: Usa
   const totalBytes = used.spaceBytes + growth.spaceBytes;
   if (isExceeded(spaceBytes, totalBytes, growth.spaceBytes)) {
     throw DSQuotaExceededException(
-      `The DiskSpace quota of ${directory.path} is exceeded: quota = ${spaceBytes} B = ${sized(spaceBytes)} ` +
-        `but diskspace consumed = ${totalBytes} B = ${sized(totalBytes)}`,
+      `The DiskSpace quota of ${directory.path} is exceeded: quota = ${spaceBytes} B = ${formatBytes(spaceBytes)} ` +
+        `but diskspace consumed = ${totalBytes} B = ${formatBytes(totalBytes)}`,
     );
   }
   for (const type of QUOTA_TYPES) {
@@ -80,7 +80,7 @@ function checkQuota(directory: Directory, quota: Quota, used: Usage, growth: Usa
     if (!isExceeded(limitBytes, typeBytes, growth[type])) continue;
     throw QuotaByStorageTypeExceededException(
       `Quota by storage type : ${type} on path : ${directory.path} is exceeded. ` +
-        `quota = ${sized(limitBytes)} but space consumed = ${sized(typeBytes)}`,
+        `quota = ${formatBytes(limitBytes)} but space consumed = ${formatBytes(typeBytes)}`,
     );
   }
 }

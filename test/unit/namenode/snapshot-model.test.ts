@@ -1,0 +1,149 @@
+// Snapshots and usage against a model that copies a whole tree for each snapshot, and counts afresh each time.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { stateMachine } from '../../../services/namenode/edits/index.ts';
+import { Directory, File } from '../../../services/namenode/state/inode.ts';
+import { emptyState } from '../../../services/namenode/state/state.ts';
+import { Simulation } from '../../../shared/host/simulated/simulation.ts';
+import { openLocalJournal } from '../../../shared/journal/local-journal.ts';
+
+const ONE_SSD = 10;
+const writer = { clientName: 'client', clientIp: '10.0.0.1' };
+const accessOf = (n) => ({ owner: 'ann', group: 'staff', mode: n % 512, storagePolicyId: undefined });
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
+
+function copyOf(inode) {
+  const { id, name, access, quota, replication, lengthBytes } = inode;
+  const common = { id, name, mode: access.mode, policyId: access.storagePolicyId };
+  if (inode instanceof Directory) return { ...common, quota, children: [...inode.children].map(copyOf) };
+  const { modifiedMs, blocks } = inode;
+  return { ...common, modifiedMs, replication, lengthBytes, blockIds: blocks.map((block) => block.id) };
+}
+
+/** What could happen next, each as a list of edits. `n` makes every choice. */
+function possibleSteps({ namespace, identity, snapshots }, n, atMs) {
+  const inodes = [...namespace.inodes.values()];
+  const pick = (items, salt) => items[(n >> salt) % items.length];
+  const { lastInodeId, lastBlockId, lastGenerationStamp, lastSnapshotId } = identity.current;
+  const folders = inodes.filter((inode) => inode instanceof Directory);
+  const parent = pick(folders, 3);
+  const roots = [...snapshots.folders.values()].map(({ directory }) => directory);
+  const free = (inode) => !roots.some((root) => root.isWithin(inode));
+  const movable = pick(inodes.filter((inode) => free(inode) && !parent.isWithin(inode)), 7);
+  const file = pick(inodes.filter((inode) => inode instanceof File), 5);
+  const snapshot = pick([...snapshots.byId.values()], 5);
+  const any = pick(inodes, 5);
+  const name = `n${atMs}`;
+  const entry = { id: lastInodeId + 1, parentId: parent.id, name, access: accessOf(n), atMs };
+  const generationStamp = lastGenerationStamp + 1;
+  const addBlock = (fileId) => [
+    { kind: 'addBlock', fileId, blockId: lastBlockId + 1, generationStamp },
+    { kind: 'commitLastBlock', fileId, numBytes: 1 + (n % 100) },
+    { kind: 'closeFile', fileId, atMs },
+  ];
+  const reopen = (reopensLastBlock) => ({ kind: 'reopenFile', fileId: file.id, writer, reopensLastBlock });
+  const write = [{ kind: 'addFile', ...entry, replication: 2, blockSizeBytes: 1e6, writer }, ...addBlock(entry.id)];
+  const move = movable && [{ kind: 'move', id: movable.id, parentId: parent.id, name, atMs }];
+  const take = [{ kind: 'createSnapshot', id: lastSnapshotId + 1, rootId: pick(roots, 9).id, name, atMs }];
+  return [
+    ...[write, write, move, move, move, take, take],
+    [{ kind: 'addDirectory', ...entry }],
+    [{ kind: 'setAccess', id: any.id, access: { ...accessOf(n), storagePolicyId: pick([undefined, ONE_SSD], 2) } }],
+    [{ kind: 'setQuota', id: parent.id, quota: { names: n } }],
+    movable && [{ kind: 'remove', id: movable.id, atMs }],
+    file && [{ kind: 'setReplication', id: file.id, replication: 1 + (n % 4) }],
+    file && [reopen(false), ...addBlock(file.id)],
+    file && [{ kind: 'dropBlocks', fileId: file.id, keptCount: n % 2 }],
+    file?.lastBlock && [
+      reopen(true),
+      { kind: 'commitLastBlock', fileId: file.id, numBytes: file.lastBlock.numBytes + 7 },
+      { kind: 'closeFile', fileId: file.id, atMs },
+    ],
+    snapshot && [{ kind: 'deleteSnapshot', id: snapshot.id, atMs }],
+  ].filter(Boolean);
+}
+
+function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
+  for (const [id, copy] of copies) {
+    const { folder, name } = snapshots.get(id);
+    const top = snapshots.dotSnapshotOf(folder.directory).children.get(name);
+    expect(JSON.stringify(copyOf(top))).toBe(JSON.stringify({ ...copy, name }));
+  }
+
+  const present = flatten(copyOf(namespace.root));
+  const wanted = new Map();
+  for (const { blockIds = [], replication } of [...present, ...[...copies.values()].flatMap(flatten)]) {
+    for (const id of blockIds) wanted.set(id, Math.max(wanted.get(id) ?? 0, replication));
+  }
+  expect(new Map([...blocks.values()].map((block) => [block.id, blocks.replicationOf(block)]))).toEqual(wanted);
+
+  const presentIds = new Set(present.map(({ id }) => id));
+  const paid = new Map(present.flatMap(({ blockIds = [], replication }) => blockIds.map((id) => [id, replication])));
+  const bytesOf = (id) => blocks.get(id).numBytes;
+  const recount = (node) => {
+    const inTree = flatten(node);
+    let names = inTree.length;
+    let spaceBytes = sum(inTree.map(({ lengthBytes = 0, replication = 0 }) => lengthBytes * replication));
+    for (const root of inTree) {
+      const past = [...copies.values()].filter(({ id }) => id === root.id).flatMap(flatten);
+      names += new Set(past.map(({ id }) => id).filter((id) => !presentIds.has(id))).size;
+      const heldIds = [...new Set(past.flatMap(({ blockIds = [] }) => blockIds))];
+      spaceBytes += sum(heldIds.map((id) => bytesOf(id) * (wanted.get(id) - (paid.get(id) ?? 0))));
+    }
+    return { names, spaceBytes };
+  };
+  const folders = present.filter(({ children }) => children);
+  const counted = folders.map(({ id }) => accounts.usageOf(namespace.inodes.get(id)));
+  expect(counted.map(({ files, directories, spaceBytes }) => ({ names: files + directories, spaceBytes }))).toEqual(
+    folders.map(recount),
+  );
+
+  const ssdBytes = ({ policyId, children, lengthBytes }, inherited) => {
+    const policy = policyId ?? inherited;
+    if (children) return sum(children.map((child) => ssdBytes(child, policy)));
+    return policy === ONE_SSD ? lengthBytes : 0;
+  };
+  const plain = present[0].children.find(({ name }) => name === 'plain');
+  if (plain) expect(accounts.usageOf(namespace.inodes.get(plain.id)).SSD).toBe(ssdBytes(plain, present[0].policyId));
+}
+
+test('snapshots, their blocks and all usage match the model, across restarts', { timeout: 120_000 }, () => {
+  const choices = fc.array(fc.noBias(fc.nat(2 ** 30)), { minLength: 60, maxLength: 100 });
+  const property = fc.asyncProperty(fc.integer({ min: 1, max: 20 }), choices, (checkpointEvery, numbers) => {
+    const sim = new Simulation({ seed: 1 });
+    const open = async () => {
+      const { host } = sim.machine('master').boot('nn1');
+      const state = emptyState(host.clock);
+      return { state, journal: await openLocalJournal(host, stateMachine(state), { path: '/j', checkpointEvery }) };
+    };
+    return sim.run(async () => {
+      let { state, journal } = await open();
+      journal.commit({ kind: 'format', clusterId: 'c', poolId: 'p', access: accessOf(0), atMs: 0 });
+      for (const name of ['a', 'b', 'plain']) {
+        const id = state.identity.current.lastInodeId + 1;
+        journal.commit({ kind: 'addDirectory', id, parentId: state.namespace.root.id, name, access: accessOf(0), atMs: 0 });
+        if (name !== 'plain') journal.commit({ kind: 'allowSnapshots', rootId: id });
+      }
+
+      const copies = new Map();
+      for (const [atMs, n] of numbers.entries()) {
+        const steps = possibleSteps(state, n, atMs);
+        for (const edit of steps[(n >> 16) % steps.length]) {
+          if (edit.kind === 'createSnapshot') copies.set(edit.id, copyOf(state.namespace.inodes.get(edit.rootId)));
+          if (edit.kind === 'deleteSnapshot') copies.delete(edit.id);
+          journal.commit(edit);
+        }
+        await journal.whenDurable();
+        if (atMs % 23 === 22) ({ state, journal } = await open());
+        checkAgainstModel(state, copies);
+      }
+      for (const id of [...copies.keys()]) {
+        copies.delete(id);
+        journal.commit({ kind: 'deleteSnapshot', id, atMs: 0 });
+        checkAgainstModel(state, copies);
+      }
+    });
+  });
+  return fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
+});
