@@ -1,3 +1,4 @@
+import { startTrashEmptier } from './trash-emptier.ts';
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
@@ -86,6 +87,7 @@ async function serve(
     path: posix.join(setup.dataDir, 'journal'),
   });
   const nameNode = createNameNode(host, setup, settings, state, journal);
+  startTrashEmptier(host, nameNode);
   await nameNode.decommissioner
     .readExcludeFile()
     .catch((err) => host.log.warn({ err }, 'Could not read the file of dfs.hosts.exclude'));

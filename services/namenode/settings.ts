@@ -36,6 +36,8 @@ const table = {
   writePacketBytes: setting('dfs.client-write-packet-size', positiveInteger, '65536'),
   fileBufferBytes: setting('io.file.buffer.size', positiveInteger, '4096'),
   trashIntervalMs: setting('fs.trash.interval', durationMs('m'), '0'),
+  /** 0 for the same as the interval. */
+  trashCheckpointIntervalMs: setting('fs.trash.checkpoint.interval', within(durationMs('m'), 0), '0'),
 
   // Limits.
   minReplication: setting('dfs.namenode.replication.min', positiveInteger, '1'),
@@ -44,6 +46,7 @@ const table = {
   maxBlocksPerFile: setting('dfs.namenode.fs-limits.max-blocks-per-file', positiveInteger, '10000'),
   /** 0 for no limit. */
   maxNameBytes: setting('dfs.namenode.fs-limits.max-component-length', sizeBytes, '255'),
+  maxSnapshotsPerFolder: setting('dfs.namenode.snapshot.max.limit', within(integer, 0), '65536'),
   maxDirectoryItems: setting('dfs.namenode.fs-limits.max-directory-items', positiveInteger, '1048576'),
 
   // DataNodes and their replicas.

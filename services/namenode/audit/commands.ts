@@ -1,6 +1,6 @@
 // What the audit log says of each call.
 import { posix } from 'node:path';
-import { QUOTA_UNCHANGED } from '../../../shared/protocol/hdfs/client/quotas.ts';
+import { quotaCommand } from '../operations/quotas.ts';
 import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import type { MethodName, Request } from '../../../shared/protocol/protocol.ts';
 
@@ -15,8 +15,6 @@ export type Command = Readonly<{
 
 type Paths = Readonly<{ src?: string; path?: string; snapshotRoot?: string }>;
 export type Describe<R = Paths> = (request: R) => Command;
-
-const QUOTA_RESET = -1;
 
 /** Steps within an operation that is recorded already, and questions about the server. Hadoop leaves them out too. */
 const UNRECORDED = new Set<string>([
@@ -77,12 +75,7 @@ const commands: { readonly [K in MethodName<ClientProtocol>]?: Describe<Request<
     const options = [overwriteDest && 'OVERWRITE', moveToTrash && 'TO_TRASH'].filter(Boolean).join(', ');
     return { cmd: `rename (options=[${options || 'NONE'}])`, src, dst, permBefore: src };
   },
-  setQuota({ path: src, nameQuota, spaceQuota }) {
-    if (spaceQuota === QUOTA_UNCHANGED)
-      return { cmd: nameQuota === QUOTA_RESET ? 'clearQuota' : 'setQuota', src };
-    const isClearing = nameQuota === QUOTA_UNCHANGED && spaceQuota === QUOTA_RESET;
-    return { cmd: isClearing ? 'clearSpaceQuota' : 'setSpaceQuota', src };
-  },
+  setQuota: ({ path, nameQuota, spaceQuota }) => ({ cmd: quotaCommand(nameQuota, spaceQuota), src: path }),
 
   createSnapshot: ({ snapshotRoot: src, snapshotName }) => ({
     cmd: 'createSnapshot',

@@ -1,3 +1,4 @@
+import { PastFile } from '../state/snapshots/views.ts';
 import type { AccessMode, BlockTokens } from '../../../shared/hdfs/block-token.ts';
 import type { Random } from '../../../shared/host/host.ts';
 import { shuffled } from '../../../shared/host/random.ts';
@@ -56,16 +57,19 @@ export class Locator {
     const blocks: Located[] = [];
     let lastBlock: Located | undefined;
     let offset = 0;
+    // A snapshot's last block may have grown since, or be growing now.
+    const pastLength = file instanceof PastFile ? file.lengthBytes : undefined;
     for (const block of file.blocks) {
-      const end = offset + block.numBytes;
+      const end = Math.min(offset + block.numBytes, pastLength ?? Number.POSITIVE_INFINITY);
       // A block that is being written may seem empty. It is listed after another, or as a file's only one.
       const isWanted = blocks.length > 0 ? offset < start + lengthBytes : end > start || end === 0;
       const isLast = block === file.lastBlock;
       if (isWanted || isLast) lastBlock = this.#locate(block, offset, reader);
+      if (isLast && lastBlock) lastBlock = { ...lastBlock, block: { ...lastBlock.block, numBytes: end - offset } };
       if (isWanted && lastBlock) blocks.push(lastBlock);
       offset = end;
     }
-    const isLastBlockComplete = file.lastBlock?.state === 'complete';
+    const isLastBlockComplete = pastLength !== undefined || file.lastBlock?.state === 'complete';
     return {
       fileLength: isLastBlockComplete ? offset : (lastBlock?.offset ?? 0),
       blocks,

@@ -12,7 +12,7 @@ import {
 import { AclException } from '../access/exceptions.ts';
 import { STICKY_BIT } from '../access/mode.ts';
 import { File } from '../state/inode.ts';
-import { foundInode, lookUp } from './lookup.ts';
+import { foundInode, lookUp, lookUpToRead } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 
 export const aclOperations: Operations<typeof aclMethods> = {
@@ -28,14 +28,14 @@ export const aclOperations: Operations<typeof aclMethods> = {
 
   getAclStatus(context, { src }) {
     checkAclsEnabled(context);
-    const { owner, group, mode, acl } = foundInode(lookUp(context, src)).access;
+    const { owner, group, mode, acl } = foundInode(lookUpToRead(context, src)).access;
     return {
       result: { owner, group, sticky: (mode & STICKY_BIT) !== 0, entries: acl, permission: { perm: mode } },
     };
   },
 
   checkAccess(context, { src, mode }) {
-    const path = lookUp(context, src);
+    const path = lookUpToRead(context, src);
     if (!path.inode) throw FileNotFoundException(`Path not found: ${path}`);
     context.permissions.check(path.inode, mode);
     return {};

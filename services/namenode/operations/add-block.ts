@@ -1,3 +1,4 @@
+import { checkSpaceQuota } from './quota-checks.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { NotReplicatedYetException } from '../../../shared/protocol/hdfs/exceptions.ts';
@@ -28,6 +29,8 @@ export function addBlock(context: Context, request: AddBlockRequest): Answer<Cli
 
   if (!isRepeat) {
     commitLastBlock(context, file, previous);
+    // Only now is the room that was reserved for the previous block given back.
+    checkSpaceQuota(context, file, file.blockSizeBytes);
     const { lastBlockId, lastGenerationStamp } = context.state.identity.current;
     context.commit({
       kind: 'addBlock',

@@ -1,3 +1,4 @@
+import { checkReplicationQuota } from './quota-checks.ts';
 import { AccessControlException } from '../../../shared/protocol/exceptions.ts';
 import type { attributeMethods } from '../../../shared/protocol/hdfs/client/attributes.ts';
 import { MODE_BITS } from '../access/mode.ts';
@@ -34,6 +35,7 @@ export const attributeOperations: Operations<typeof attributeMethods> = {
     const { inode } = lookUp(context, src);
     context.permissions.check(inode, 'WRITE');
     if (!(inode instanceof File)) return { result: false };
+    checkReplicationQuota(context, [inode], inode, replication);
     context.commit({ kind: 'setReplication', id: inode.id, replication });
     return { result: true };
   },

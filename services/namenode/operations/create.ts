@@ -1,3 +1,4 @@
+import { checkNameQuota } from './quota-checks.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { type ClientProtocol, CreateFlag } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { FileAlreadyExistsException } from '../../../shared/protocol/hdfs/exceptions.ts';
@@ -31,6 +32,7 @@ export function createFile(context: Context, request: Request<ClientProtocol, 'c
     throw FileAlreadyExistsException(`${path} for client ${writer.clientIp} already exists`);
   }
   checkNewEntries(context, path);
+  if (existing && context.state.snapshots.holdsInode(existing)) checkNameQuota(context, path.parent);
 
   if (existing) context.commit({ kind: 'remove', id: existing.id, atMs: context.nowMs() });
   const fields = prepareInode(context, path, 'file', request);

@@ -1,3 +1,6 @@
+import { quotaOperations } from './quotas.ts';
+import { snapshotDiffOperations } from './snapshot-diffs.ts';
+import { snapshotOperations } from './snapshots.ts';
 import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import type { MethodName } from '../../../shared/protocol/protocol.ts';
 import type { Call, Service } from '../../../shared/rpc/service.ts';
@@ -21,9 +24,12 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
   ...adminOperations,
   ...attributeOperations,
   ...pipelineOperations,
+  ...quotaOperations,
   ...readingOperations,
   ...reopeningOperations,
   ...serverOperations,
+  ...snapshotDiffOperations,
+  ...snapshotOperations,
   ...storagePolicyOperations,
   ...treeOperations,
   ...writingOperations,

@@ -1,3 +1,4 @@
+import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
 import { HadoopIllegalArgumentException, IOException } from '../../../shared/protocol/exceptions.ts';
 import {
   MaxDirectoryItemsExceededException,
@@ -8,22 +9,12 @@ import type { ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
 
 /** Checks the entries that the path lacks. An inode that is `moving` within its folder needs no more room. */
-export function checkNewEntries({ settings }: Context, path: ResolvedPath, moving?: Inode): void {
-  const { maxNameBytes, maxDirectoryItems } = settings;
+export function checkNewEntries(context: Context, path: ResolvedPath, moving?: Inode): void {
+  const { maxDirectoryItems } = context.settings;
   const { deepest, missingNames } = path;
   if (missingNames.length === 0) return;
-  for (const name of missingNames) {
-    if (name === '.snapshot' || (name === '.reserved' && path.names[0] === name)) {
-      throw HadoopIllegalArgumentException(`"${name}" is a reserved name.`);
-    }
-    const nameBytes = Buffer.byteLength(name);
-    if (maxNameBytes > 0 && nameBytes > maxNameBytes) {
-      throw PathComponentTooLongException(
-        `The maximum path component name limit of ${name} in directory ${deepest.path} is exceeded: ` +
-          `limit=${maxNameBytes} length=${nameBytes}`,
-      );
-    }
-  }
+  if (path.names[0] === '.reserved') throw reservedName('.reserved');
+  for (const name of missingNames) checkName(context, name, deepest);
   if (
     deepest instanceof Directory &&
     deepest !== moving?.parent &&
@@ -33,6 +24,22 @@ export function checkNewEntries({ settings }: Context, path: ResolvedPath, movin
       `The directory item limit of ${deepest.path} is exceeded: limit=${maxDirectoryItems} items=${deepest.children.size}`,
     );
   }
+}
+
+export function checkName({ settings }: Context, name: string, parent: Inode): void {
+  if (name === DOT_SNAPSHOT) throw reservedName(name);
+  const { maxNameBytes } = settings;
+  const nameBytes = Buffer.byteLength(name);
+  if (maxNameBytes > 0 && nameBytes > maxNameBytes) {
+    throw PathComponentTooLongException(
+      `The maximum path component name limit of ${name} in directory ${parent.path} is exceeded: ` +
+        `limit=${maxNameBytes} length=${nameBytes}`,
+    );
+  }
+}
+
+function reservedName(name: string): Error {
+  return HadoopIllegalArgumentException(`"${name}" is a reserved name.`);
 }
 
 export function checkReplication({ settings }: Context, path: string, replication: number): void {

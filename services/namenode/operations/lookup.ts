@@ -10,8 +10,10 @@ import type { FsAction } from '../../../shared/protocol/hdfs/client/acls.ts';
 import {
   InvalidPathException,
   ParentNotDirectoryException,
+  PathIsNotDirectoryException,
+  SnapshotAccessControlException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
-import { File, type Inode } from '../state/inode.ts';
+import { type Directory, File, type Inode } from '../state/inode.ts';
 import { withoutInodeId } from '../state/inode-paths.ts';
 import { ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
@@ -21,10 +23,15 @@ const MAX_PATH_DEPTH = 1000;
 
 /** Checks nothing: a path beneath a file is simply missing. */
 export function probe({ state }: Context, path: string): ResolvedPath {
-  return new ResolvedPath(state.namespace.root, withoutInodeId(state.namespace, path));
+  return new ResolvedPath(state.namespace.root, withoutInodeId(state.namespace, path), state.snapshots);
 }
 
+/** For a path that may be changed, so not one in a snapshot. */
 export function lookUp(context: Context, path: string): ResolvedPath {
+  return changeable(lookUpToRead(context, path));
+}
+
+export function lookUpToRead(context: Context, path: string): ResolvedPath {
   const resolved = probe(context, path);
   context.permissions.checkTraverse(resolved);
   if (resolved.isBeneathFile) throw AccessControlException(notADirectory(resolved));
@@ -40,7 +47,7 @@ export function lookUpTarget(context: Context, path: string): ResolvedPath {
   }
   context.permissions.checkTraverse(resolved);
   if (resolved.isBeneathFile) throw ParentNotDirectoryException(notADirectory(resolved));
-  return resolved;
+  return changeable(resolved);
 }
 
 /** Hadoop has several wordings for a missing inode. This is the one for ACLs and xattrs. */
@@ -55,6 +62,10 @@ export function existingInode(context: Context, path: string): Inode {
 
 export function existingFile(context: Context, path: string): File {
   return asFile(lookUp(context, path), path);
+}
+
+export function fileToRead(context: Context, path: string): File {
+  return asFile(lookUpToRead(context, path), path);
 }
 
 /** Hadoop tells a reader that the file is missing before it checks the way there. */
@@ -81,6 +92,17 @@ function asFile(resolved: ResolvedPath, path: string): File {
   const inode = asInode(resolved, path);
   if (!(inode instanceof File)) throw FileNotFoundException(`Path is not a file: ${path}`);
   return inode;
+}
+
+export function directoryAt(path: ResolvedPath): Directory {
+  if (!path.inode) throw FileNotFoundException(`Directory does not exist: ${path}`);
+  if (path.inode instanceof File) throw PathIsNotDirectoryException(`\`${path}': Is not a directory`);
+  return path.inode;
+}
+
+function changeable(path: ResolvedPath): ResolvedPath {
+  if (!path.isInSnapshot) return path;
+  throw SnapshotAccessControlException('Modification on a read-only snapshot is disallowed');
 }
 
 function notADirectory({ deepest }: ResolvedPath): string {

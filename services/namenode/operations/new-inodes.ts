@@ -1,3 +1,4 @@
+import { checkNameQuota } from './quota-checks.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { type CreateModes, type InodeKind, inheritedAccess } from '../access/acl.ts';
 import type { Edit } from '../edits/index.ts';
@@ -14,7 +15,10 @@ export function checkParentExists(path: ResolvedPath): void {
   if (!path.parent) throw FileNotFoundException(`Parent directory doesn't exist: ${path.parentPath}`);
 }
 
-/** Makes the folders that are missing above the path, and describes the inode that goes at its end. */
+/**
+ * Makes the folders that are missing above the path, and describes the inode that goes at its end. As in
+ * Hadoop, the folders that fit a name quota stay when the next one doesn't.
+ */
 export function prepareInode(
   context: Context,
   path: ResolvedPath,
@@ -34,11 +38,14 @@ export function prepareInode(
   const model = kind === 'file' ? { masked: path.deepest.access.mode } : modes;
   const ancestorModes = { ...model, masked: (model.masked & 0o777) | OWNER_WRITE_EXECUTE };
 
+  const { inodes } = context.state.namespace;
   let parent: Parent = path.parent ?? path.deepest;
   for (const name of path.missingNames.slice(0, -1)) {
+    checkNameQuota(context, inodes.get(parent.id));
     const ancestor = describe(parent, name, 'directory', ancestorModes);
     context.commit({ kind: 'addDirectory', ...ancestor });
     parent = ancestor;
   }
+  if (!path.inode) checkNameQuota(context, inodes.get(parent.id));
   return describe(parent, path.name, kind, modes);
 }

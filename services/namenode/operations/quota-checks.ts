@@ -3,13 +3,14 @@ import {
   NSQuotaExceededException,
   QuotaByStorageTypeExceededException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
-import { formatSize } from '../../../shared/util/sizes.ts';
+import { formatBytes } from '../../../shared/util/sizes.ts';
 import { Directory, type File, type Inode } from '../state/inode.ts';
 import { QUOTA_TYPES, type Quota } from '../state/quotas/quota.ts';
 import {
   minus,
   NO_USAGE,
   namesOf,
+  plus,
   type Usage,
   underPolicy,
   usageOfFile,
@@ -29,11 +30,13 @@ export function checkSpaceQuota(context: Context, file: File, sizeBytes: number)
   checkQuotas(context, file, () => usageOfReplicas(sizeBytes, file.replication));
 }
 
-export function checkReplicationQuota(context: Context, file: File, replication: number): void {
-  checkQuotas(context, file, () => {
+/** For the files' blocks to belong to `owner`, with this many replicas. */
+export function checkReplicationQuota(context: Context, files: readonly File[], owner: File, replication: number): void {
+  const changeOf = (file: File): Usage => {
     const now = usageOfFile(file);
-    return minus(usageOfReplicas(now.spaceBytes / file.replication, replication), now);
-  });
+    return minus({ ...usageOfReplicas(now.spaceBytes / file.replication, replication), files: 1 }, now);
+  };
+  checkQuotas(context, owner, () => files.reduce((sum, file) => plus(sum, changeOf(file)), NO_USAGE));
 }
 
 /** A folder that holds both ends of a move gains nothing by it. */
@@ -45,7 +48,7 @@ export function checkMoveQuota(context: Context, inode: Inode, parent: Directory
 }
 
 /** Checks the quotas at and above the inode, innermost first. Where there are none, nothing is counted. */
-export function checkQuotas(
+function checkQuotas(
   { state }: Context,
   at: Inode | undefined,
   change: () => Usage,
@@ -88,8 +91,4 @@ function checkQuota(directory: Directory, quota: Quota, used: Usage, growth: Usa
 /** A folder that is over its quota may still shrink, or stay as it is. */
 function isExceeded(limit: number | undefined, total: number, growth: number): limit is number {
   return limit !== undefined && growth > 0 && total > limit;
-}
-
-function sized(bytes: number): string {
-  return formatSize(bytes, 'B', 2);
 }

@@ -1,10 +1,12 @@
+import { DOT_SNAPSHOT, PastFile } from '../state/snapshots/views.ts';
+import { snapshottableAt } from './snapshots.ts';
 import { HadoopIllegalArgumentException } from '../../../shared/protocol/exceptions.ts';
 import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
 import type { Reader } from '../blocks/locator.ts';
 import { type Directory, File, type Inode } from '../state/inode.ts';
-import { existingFile, fileToOpen, lookUp, probe } from './lookup.ts';
+import { fileToRead, fileToOpen, lookUpToRead, probe } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
-import { type Status, statusOf } from './status.ts';
+import { asSnapshottable, type Status, statusOf } from './status.ts';
 import { checkReadable } from './xattrs.ts';
 
 export const readingOperations: Operations<typeof readingMethods> = {
@@ -14,7 +16,10 @@ export const readingOperations: Operations<typeof readingMethods> = {
     describe(context, src, needBlockToken ? context.call.caller : { ip: context.call.caller.ip }),
 
   getListing(context, { src, startAfter, needLocation }) {
-    const { inode } = lookUp(context, src);
+    const path = lookUpToRead(context, src);
+    const { inode } = path;
+    // Only to tell why there is none.
+    if (!inode && path.name === DOT_SNAPSHOT) snapshottableAt(context, probe(context, path.parentPath));
     if (!inode) return {};
     const reader = needLocation ? { ip: context.call.caller.ip } : undefined;
     if (inode instanceof File) {
@@ -34,13 +39,13 @@ export const readingOperations: Operations<typeof readingMethods> = {
     if (locations.blocks?.some((block) => !block.locations?.length)) {
       context.safeMode.refuse(`Zero blocklocations for ${src}`);
     }
-    noteAccess(context, file);
+    if (!(file instanceof PastFile)) noteAccess(context, file);
     return { locations };
   },
 
-  isFileClosed: (context, { src }) => ({ result: existingFile(context, src).writer === undefined }),
+  isFileClosed: (context, { src }) => ({ result: fileToRead(context, src).writer === undefined }),
 
-  getPreferredBlockSize: (context, { src }) => ({ blockSize: existingFile(context, src).blockSizeBytes }),
+  getPreferredBlockSize: (context, { src }) => ({ blockSize: fileToRead(context, src).blockSizeBytes }),
 
   reportBadBlocks({ state, topology, replicas }, { blocks }) {
     for (const { block, locations } of blocks) {
@@ -57,22 +62,23 @@ export const readingOperations: Operations<typeof readingMethods> = {
 
 function describe(context: Context, src: string, reader?: Reader): { status?: Status } {
   // To the superuser alone, a path beneath a file is simply missing.
-  const { inode } = context.permissions.isSuperuser ? probe(context, src) : lookUp(context, src);
+  const { inode } = context.permissions.isSuperuser ? probe(context, src) : lookUpToRead(context, src);
   if (reader?.user !== undefined && inode instanceof File) checkReadable(context, inode);
   return { status: inode && locatedStatus(context, inode, reader) };
 }
 
 function locatedStatus(
-  { locator }: Context,
+  { locator, state }: Context,
   inode: Inode,
   reader: Reader | undefined,
   name?: string,
 ): Status {
-  return statusOf(
+  const status = statusOf(
     inode,
     name,
     reader && inode instanceof File ? locator.forReading(inode, reader) : undefined,
   );
+  return state.snapshots.folderAt(inode) ? asSnapshottable(status) : status;
 }
 
 /** With locations, the limit counts replicas too, so that a page of huge files stays small. */

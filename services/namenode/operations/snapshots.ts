@@ -46,7 +46,7 @@ export const snapshotOperations: Operations<typeof snapshotMethods> = {
       const atMs = context.nowMs();
       const name = snapshotName || defaultName(atMs);
       if (!isValidName(name)) throw InvalidPathException(`Invalid path name Invalid snapshot name: ${name}`);
-      checkName(context, name, snapshotRoot);
+      checkName(context, name, path.deepest);
       const folder = snapshottableAt(context, path);
       checkRoomFor(context, folder, name);
       const id = context.state.identity.current.lastSnapshotId + 1;
@@ -72,7 +72,7 @@ export const snapshotOperations: Operations<typeof snapshotMethods> = {
       const path = ownPath(context, 'rename', snapshotRoot);
       if (newName.includes('/')) throw HadoopIllegalArgumentException('Snapshot name cannot contain "/"');
       if (!isValidName(newName)) throw HadoopIllegalArgumentException(`Invalid snapshot name: ${newName}`);
-      checkName(context, newName, snapshotRoot);
+      checkName(context, newName, path.deepest);
       const { byName } = snapshottableAt(context, path);
       const snapshot = byName.get(oldName);
       if (!snapshot) throw SnapshotException(`The snapshot ${oldName} does not exist for directory ${path}`);

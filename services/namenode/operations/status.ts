@@ -5,8 +5,13 @@ import { policyIdOf } from '../state/storage-policies.ts';
 
 const NO_NAME = Buffer.alloc(0);
 const HAS_ACL = 0x01;
+const SNAPSHOT_ENABLED = 0x08;
 
 export type Status = Encodable<typeof FileStatus>;
+
+export function asSnapshottable(status: Status): Status {
+  return { ...status, flags: (status.flags ?? 0) | SNAPSHOT_ENABLED };
+}
 
 /** Only the entries of a folder's listing are given their `name`. */
 export function statusOf(inode: Inode, name?: string, locations?: Encodable<typeof LocatedBlocks>): Status {

@@ -17,7 +17,7 @@ import type {
 import type { Encodable } from '../../../shared/protocol/schema.ts';
 import { File, type Inode } from '../state/inode.ts';
 import { policyOf } from '../state/storage-policies.ts';
-import { lookUp } from './lookup.ts';
+import { lookUp, lookUpToRead } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 
 export const storagePolicyOperations: Operations<typeof storagePolicyMethods> = {
@@ -73,7 +73,7 @@ function commitPolicy(context: Context, { id, access }: Inode, policy: StoragePo
 }
 
 function inodeAt(context: Context, src: string, action: 'READ' | 'WRITE'): Inode {
-  const { inode } = lookUp(context, src);
+  const { inode } = action === 'READ' ? lookUpToRead(context, src) : lookUp(context, src);
   if (!inode) throw FileNotFoundException(`File/Directory does not exist: ${src}`);
   context.permissions.check(inode, action);
   return inode;

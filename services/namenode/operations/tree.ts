@@ -1,3 +1,5 @@
+import { checkMoveQuota } from './quota-checks.ts';
+import { checkHasNoSnapshots, checkMoveDoesNotNest } from './snapshots.ts';
 import { posix } from 'node:path';
 import { FileNotFoundException, type HadoopError, IOException } from '../../../shared/protocol/exceptions.ts';
 import type { treeMethods } from '../../../shared/protocol/hdfs/client/tree.ts';
@@ -36,6 +38,7 @@ export const treeOperations: Operations<typeof treeMethods> = {
         throw PathIsNotEmptyDirectoryException(`\`${src} is non empty': Directory is not empty`);
       }
       if (!inode?.parent) return { result: false };
+      checkHasNoSnapshots(context, inode);
       context.commit({ kind: 'remove', id: inode.id, atMs: context.nowMs() });
       return { result: true };
     }),
@@ -51,6 +54,7 @@ export const treeOperations: Operations<typeof treeMethods> = {
       context.permissions.checkRemoval(source);
       context.permissions.checkAddition(target);
       if (!inode?.parent) return { result: false };
+      checkHasNoSnapshots(context, inode);
       if (target.inode === inode) return { result: true };
       if (target.inode || !target.parent || target.parent.isWithin(inode)) return { result: false };
       move(context, inode, target, target.parent);
@@ -68,6 +72,7 @@ export const treeOperations: Operations<typeof treeMethods> = {
       context.permissions.checkAddition(target);
       const { inode } = source;
       if (!inode) throw FileNotFoundException(`rename source ${src} is not found.`);
+      if (inode.parent) checkHasNoSnapshots(context, inode);
       const refusal = whyNotMove(inode, target) ?? whyNotReplace(inode, target, overwriteDest);
       if (refusal) throw refusal;
       if (!target.parent) throw FileNotFoundException(`rename destination parent ${dst} not found.`);
@@ -99,7 +104,10 @@ function whyNotReplace(inode: Inode, target: ResolvedPath, overwrite: boolean): 
 }
 
 function move(context: Context, inode: Inode, target: ResolvedPath, parent: Directory): void {
+  if (target.inode) checkHasNoSnapshots(context, target.inode);
+  checkMoveDoesNotNest(context, inode, parent);
   checkNewEntries(context, target, inode);
+  checkMoveQuota(context, inode, parent, target.inode);
   const atMs = context.nowMs();
   if (target.inode) context.commit({ kind: 'remove', id: target.inode.id, atMs });
   context.commit({ kind: 'move', id: inode.id, parentId: parent.id, name: target.name, atMs });

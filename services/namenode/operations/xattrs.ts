@@ -7,7 +7,7 @@ import { type XAttr, XAttrSetFlag, type xattrMethods } from '../../../shared/pro
 import { XAttrNotFoundException } from '../access/exceptions.ts';
 import { STICKY_BIT } from '../access/mode.ts';
 import { Directory, type Inode, type StoredXAttr } from '../state/inode.ts';
-import { foundInode, lookUp } from './lookup.ts';
+import { foundInode, lookUp, lookUpToRead } from './lookup.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
 /** The one attribute of its namespace that clients may use. Anyone may set it, and no one may remove it. */
@@ -80,7 +80,7 @@ export function checkReadable({ permissions, settings }: Context, inode: Inode):
 }
 
 function readXAttrs(context: Context, src: string): XAttr[] {
-  const inode = foundInode(lookUp(context, src));
+  const inode = foundInode(lookUpToRead(context, src));
   context.permissions.check(inode, 'READ');
   return (inode.access.xattrs ?? [])
     .filter((xattr) => isVisible(context, xattr))

@@ -1,3 +1,5 @@
+import type { Snapshots } from './snapshots/snapshots.ts';
+import { DOT_SNAPSHOT } from './snapshots/views.ts';
 import { InvalidPathException } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { Directory, File, type Inode } from './inode.ts';
 
@@ -9,15 +11,17 @@ export class ResolvedPath {
   /** The last of `inodes`. */
   readonly deepest: Inode;
 
-  constructor(root: Directory, path: string) {
+  /** Without `snapshots`, no `.snapshot` exists. */
+  constructor(root: Directory, path: string, snapshots?: Snapshots) {
     if (!path.startsWith('/')) throw InvalidPathException(`Invalid path name ${path}: it is not absolute`);
     this.names = path.match(/[^/]+/g) ?? [];
     const inodes: Inode[] = [root];
     this.inodes = inodes;
     this.deepest = root;
     for (const name of this.names) {
+      if (!(this.deepest instanceof Directory)) break;
       const child: Inode | undefined =
-        this.deepest instanceof Directory ? this.deepest.children.get(name) : undefined;
+        name === DOT_SNAPSHOT ? snapshots?.dotSnapshotOf(this.deepest) : this.deepest.children.get(name);
       if (!child) break;
       inodes.push(child);
       this.deepest = child;
@@ -46,6 +50,10 @@ export class ResolvedPath {
   /** Whether a file stands where the path needs a folder. */
   get isBeneathFile(): boolean {
     return this.deepest instanceof File && !this.inode;
+  }
+
+  get isInSnapshot(): boolean {
+    return this.inodes.some(({ name }) => name === DOT_SNAPSHOT);
   }
 
   get parentPath(): string {

@@ -44,10 +44,19 @@ export class Snapshots {
     return [...this.folders.values()].filter(({ directory }) => directory.isWithin(top));
   }
 
-  dotSnapshotOf(inode: Inode): Directory | undefined {
+  folderWithSnapshotsWithin(top: Inode): Snapshottable | undefined {
+    return this.foldersWithin(top).find(({ latest }) => latest);
+  }
+
+  folderAt(inode: Inode): Snapshottable | undefined {
     const folder = this.folders.get(inode.id);
     // A snapshot's top has the id of its folder.
-    return folder?.directory === inode ? dotSnapshotOf(folder, this.blocks) : undefined;
+    return folder?.directory === inode ? folder : undefined;
+  }
+
+  dotSnapshotOf(inode: Inode): Directory | undefined {
+    const folder = this.folderAt(inode);
+    return folder && dotSnapshotOf(folder, this.blocks);
   }
 
   holdsInode(inode: Inode): boolean {

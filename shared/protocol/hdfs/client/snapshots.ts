@@ -68,7 +68,7 @@ export type DiffListingEntry = Decoded<typeof DiffListingEntry>;
 /** An empty path with the index -1 stands for both the start and the end. */
 const DiffCursor = message('hadoop.hdfs.SnapshotDiffReportCursorProto', {
   startPath: required(1, bytes),
-  index: required(2, int32),
+  index: { ...required(2, int32), defaultValue: -1 },
 });
 
 /** Always tells the changes from the earlier state to the later one. */
