@@ -1,4 +1,3 @@
-import { startTrashEmptier } from './trash-emptier.ts';
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
@@ -25,6 +24,7 @@ import { clientService } from './operations/index.ts';
 import { readSettings } from './settings.ts';
 import { emptyState } from './state/state.ts';
 import { type NameNodeSummary, summarize } from './summary.ts';
+import { startTrashEmptier } from './trash-emptier.ts';
 
 export type { AuditEvent, AuditQuery };
 

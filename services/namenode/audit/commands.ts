@@ -1,8 +1,8 @@
 // What the audit log says of each call.
 import { posix } from 'node:path';
-import { quotaCommand } from '../operations/quotas.ts';
 import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import type { MethodName, Request } from '../../../shared/protocol/protocol.ts';
+import { quotaCommand } from '../operations/quotas.ts';
 
 export type Command = Readonly<{
   cmd: string;

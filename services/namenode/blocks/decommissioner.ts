@@ -108,7 +108,9 @@ export class Decommissioner {
     const others = storages.filter(isInService).length;
     if (!isComplete) return others < settings.minReplication;
     // A file that asks for more replicas than there are nodes must not hold the node for ever.
-    return others < block.file.replication ? others < settings.replication : repair.isShort(block);
+    return others < this.parts.state.blocks.replicationOf(block)
+      ? others < settings.replication
+      : repair.isShort(block);
   }
 
   #blocksBeingWritten(): Block[] {

@@ -1,4 +1,3 @@
-import { PastFile } from '../state/snapshots/views.ts';
 import type { AccessMode, BlockTokens } from '../../../shared/hdfs/block-token.ts';
 import type { Random } from '../../../shared/host/host.ts';
 import { shuffled } from '../../../shared/host/random.ts';
@@ -11,6 +10,7 @@ import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { IdentityTable } from '../state/identity.ts';
 import type { File } from '../state/inode.ts';
+import { PastFile } from '../state/snapshots/views.ts';
 import type { Pipelines } from './pipelines.ts';
 import type { Replicas } from './replicas.ts';
 
@@ -65,7 +65,8 @@ export class Locator {
       const isWanted = blocks.length > 0 ? offset < start + lengthBytes : end > start || end === 0;
       const isLast = block === file.lastBlock;
       if (isWanted || isLast) lastBlock = this.#locate(block, offset, reader);
-      if (isLast && lastBlock) lastBlock = { ...lastBlock, block: { ...lastBlock.block, numBytes: end - offset } };
+      if (isLast && lastBlock)
+        lastBlock = { ...lastBlock, block: { ...lastBlock.block, numBytes: end - offset } };
       if (isWanted && lastBlock) blocks.push(lastBlock);
       offset = end;
     }

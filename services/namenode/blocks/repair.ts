@@ -78,7 +78,7 @@ export class Repair implements CopyPlanner {
     if (!this.#isRepairable(block) || this.parts.safeMode.isOn) return [];
     const inService = this.#inService(block);
     const holders = inService.map(({ node }) => node);
-    const needsOnlyRack = inService.length >= block.file.replication;
+    const needsOnlyRack = inService.length >= this.parts.blocks.replicationOf(block);
     const policy = policyOf(block.file);
     return this.parts.placement.choose({
       types: typesToAdd(policy, inService, this.#shortfallOf(block, inService)),
@@ -125,7 +125,7 @@ export class Repair implements CopyPlanner {
     const live = replicas.live(block);
     if (live.length === 0) {
       this.missing.add(block.id);
-      if (block.file.replication === 1) this.missingUnreplicated.add(block.id);
+      if (this.parts.blocks.replicationOf(block) === 1) this.missingUnreplicated.add(block.id);
       return;
     }
     const urgency = this.#urgencyOf(block, live.filter(isInService));
@@ -170,7 +170,8 @@ export class Repair implements CopyPlanner {
     if (certain.length === 0) return;
     // The damage in the good replicas may just not have been found yet, so a corrupt one stays until it has
     // been replaced, unless its node is the only place for the replacement.
-    const keepsCorrupt = certain.length < block.file.replication && this.targetsFor(block).length > 0;
+    const keepsCorrupt =
+      certain.length < this.parts.blocks.replicationOf(block) && this.targetsFor(block).length > 0;
     for (const { storage, report, verdict } of others) {
       if (verdict === 'corrupt' && keepsCorrupt) continue;
       if (storage.node.mailbox) replicas.discard(block, storage.node, report.generationStamp);
@@ -178,10 +179,10 @@ export class Repair implements CopyPlanner {
   }
 
   #discardExcess(block: Block, live: readonly Storage[]): void {
-    if (live.length <= block.file.replication) return;
-    const wanted = wantedTypes(policyOf(block.file), block.file.replication);
+    if (live.length <= this.parts.blocks.replicationOf(block)) return;
+    const wanted = wantedTypes(policyOf(block.file), this.parts.blocks.replicationOf(block));
     let certain = live.filter((storage) => isCertain(block, storage));
-    while (certain.length > block.file.replication) {
+    while (certain.length > this.parts.blocks.replicationOf(block)) {
       const excess = chooseExcess(certain, wanted);
       this.parts.replicas.discard(block, excess.node, block.generationStamp);
       certain = certain.filter((storage) => storage !== excess);

@@ -23,7 +23,7 @@ export const reopeningAppliers: Appliers<ReopeningEdits> = {
   },
 
   notePipeline({ namespace }, { fileId, blockId, nodeUuids }) {
-    const file = namespace.modifyFile(fileId);
+    const file = namespace.modifyOpenFile(fileId);
     invariant(file.writer, `file ${fileId} is open`);
     file.writer = { ...file.writer, pipeline: { blockId, nodeUuids } };
   },

@@ -1,4 +1,3 @@
-import { checkSpaceQuota } from './quota-checks.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { NotReplicatedYetException } from '../../../shared/protocol/hdfs/exceptions.ts';
@@ -13,6 +12,7 @@ import type { File } from '../state/inode.ts';
 import { policyOf } from '../state/storage-policies.ts';
 import { allBut, commitLastBlock, isSameBlock, leasedFile, nameOf } from './open-files.ts';
 import type { Context } from './operation.ts';
+import { checkSpaceQuota } from './quota-checks.ts';
 
 type AddBlockRequest = Request<ClientProtocol, 'addBlock'>;
 

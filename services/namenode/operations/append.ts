@@ -12,6 +12,7 @@ import { Directory, type File } from '../state/inode.ts';
 import { checkClosed, notePipeline } from './leases.ts';
 import { lookUp } from './lookup.ts';
 import type { Context } from './operation.ts';
+import { checkSpaceQuota } from './quota-checks.ts';
 import { statusOf } from './status.ts';
 
 export function append(
@@ -23,7 +24,10 @@ export function append(
   const file = appendableFile(context, src);
   checkClosed(context, 'APPEND_FILE', file, clientName);
   const { lastBlock } = file;
-  if (lastBlock) checkReplicated(context, lastBlock);
+  if (lastBlock) {
+    checkReplicated(context, lastBlock);
+    checkSpaceQuota(context, file, file.blockSizeBytes - lastBlock.numBytes);
+  }
   const wantsNewBlock = (flag & CreateFlag.newBlock) !== 0;
   const reopensLastBlock =
     !wantsNewBlock && lastBlock !== undefined && lastBlock.numBytes < file.blockSizeBytes;

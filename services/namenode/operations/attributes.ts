@@ -1,4 +1,3 @@
-import { checkReplicationQuota } from './quota-checks.ts';
 import { AccessControlException } from '../../../shared/protocol/exceptions.ts';
 import type { attributeMethods } from '../../../shared/protocol/hdfs/client/attributes.ts';
 import { MODE_BITS } from '../access/mode.ts';
@@ -6,6 +5,7 @@ import { File } from '../state/inode.ts';
 import { checkReplication } from './limits.ts';
 import { existingInode, lookUp } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
+import { checkReplicationQuota } from './quota-checks.ts';
 
 const UNCHANGED = -1;
 

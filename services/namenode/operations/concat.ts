@@ -4,10 +4,12 @@ import {
   IOException,
 } from '../../../shared/protocol/exceptions.ts';
 import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import { SnapshotException } from '../../../shared/protocol/hdfs/exceptions.ts';
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import type { File } from '../state/inode.ts';
 import { accessibleFile, existingFile, lookUp } from './lookup.ts';
 import type { Context } from './operation.ts';
+import { checkReplicationQuota } from './quota-checks.ts';
 
 export function concat(context: Context, request: Request<ClientProtocol, 'concat'>): void {
   context.safeMode.refuse(`Cannot concat ${request.target}`);
@@ -20,6 +22,7 @@ export function concat(context: Context, request: Request<ClientProtocol, 'conca
   if (new Set(sources).size < sources.length) {
     throw HadoopIllegalArgumentException('concat: at least two of the source files are the same');
   }
+  checkReplicationQuota(context, sources, target, target.replication);
 
   const atMs = context.nowMs();
   for (const { id } of sources) {
@@ -45,6 +48,9 @@ function sourceFile(context: Context, src: string, target: File): File {
     throw HadoopIllegalArgumentException(
       `Source file ${src} is not in the same directory with the target ${target.path}`,
     );
+  }
+  if (context.state.snapshots.holdsInode(source)) {
+    throw SnapshotException(`Concat: the source file ${src} is in snapshot`);
   }
   if (source === target) {
     throw HadoopIllegalArgumentException(

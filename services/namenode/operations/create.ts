@@ -1,4 +1,3 @@
-import { checkNameQuota } from './quota-checks.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { type ClientProtocol, CreateFlag } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { FileAlreadyExistsException } from '../../../shared/protocol/hdfs/exceptions.ts';
@@ -10,6 +9,7 @@ import { checkBlockSize, checkNewEntries, checkReplication } from './limits.ts';
 import { lookUpTarget } from './lookup.ts';
 import { checkParentExists, prepareInode } from './new-inodes.ts';
 import type { Context } from './operation.ts';
+import { checkNameQuota } from './quota-checks.ts';
 import { fixLazyPersist } from './storage-policies.ts';
 
 export function createFile(context: Context, request: Request<ClientProtocol, 'create'>): Inode {

@@ -1,4 +1,3 @@
-import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
 import { HadoopIllegalArgumentException, IOException } from '../../../shared/protocol/exceptions.ts';
 import {
   MaxDirectoryItemsExceededException,
@@ -6,6 +5,7 @@ import {
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { Directory, type Inode } from '../state/inode.ts';
 import type { ResolvedPath } from '../state/paths.ts';
+import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
 import type { Context } from './operation.ts';
 
 /** Checks the entries that the path lacks. An inode that is `moving` within its folder needs no more room. */

@@ -1,9 +1,9 @@
-import { checkNameQuota } from './quota-checks.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { type CreateModes, type InodeKind, inheritedAccess } from '../access/acl.ts';
 import type { Edit } from '../edits/index.ts';
 import type { ResolvedPath } from '../state/paths.ts';
 import type { Context } from './operation.ts';
+import { checkNameQuota } from './quota-checks.ts';
 
 const OWNER_WRITE_EXECUTE = 0o300;
 

@@ -31,7 +31,12 @@ export function checkSpaceQuota(context: Context, file: File, sizeBytes: number)
 }
 
 /** For the files' blocks to belong to `owner`, with this many replicas. */
-export function checkReplicationQuota(context: Context, files: readonly File[], owner: File, replication: number): void {
+export function checkReplicationQuota(
+  context: Context,
+  files: readonly File[],
+  owner: File,
+  replication: number,
+): void {
   const changeOf = (file: File): Usage => {
     const now = usageOfFile(file);
     return minus({ ...usageOfReplicas(now.spaceBytes / file.replication, replication), files: 1 }, now);

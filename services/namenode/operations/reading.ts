@@ -1,11 +1,11 @@
-import { DOT_SNAPSHOT, PastFile } from '../state/snapshots/views.ts';
-import { snapshottableAt } from './snapshots.ts';
 import { HadoopIllegalArgumentException } from '../../../shared/protocol/exceptions.ts';
 import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
 import type { Reader } from '../blocks/locator.ts';
 import { type Directory, File, type Inode } from '../state/inode.ts';
-import { fileToRead, fileToOpen, lookUpToRead, probe } from './lookup.ts';
+import { DOT_SNAPSHOT, PastFile } from '../state/snapshots/views.ts';
+import { fileToOpen, fileToRead, lookUpToRead, probe } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
+import { snapshottableAt } from './snapshots.ts';
 import { asSnapshottable, type Status, statusOf } from './status.ts';
 import { checkReadable } from './xattrs.ts';
 

@@ -162,7 +162,9 @@ function checkRoomFor({ settings }: Context, { byName }: Snapshottable, name: st
     );
   }
   if (byName.get(name)) {
-    throw SnapshotException(`Failed to add snapshot: there is already a snapshot with the same name "${name}".`);
+    throw SnapshotException(
+      `Failed to add snapshot: there is already a snapshot with the same name "${name}".`,
+    );
   }
 }
 

@@ -1,5 +1,3 @@
-import { checkMoveQuota } from './quota-checks.ts';
-import { checkHasNoSnapshots, checkMoveDoesNotNest } from './snapshots.ts';
 import { posix } from 'node:path';
 import { FileNotFoundException, type HadoopError, IOException } from '../../../shared/protocol/exceptions.ts';
 import type { treeMethods } from '../../../shared/protocol/hdfs/client/tree.ts';
@@ -13,6 +11,8 @@ import { checkNewEntries } from './limits.ts';
 import { lookUp, lookUpTarget } from './lookup.ts';
 import { checkParentExists, prepareInode } from './new-inodes.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
+import { checkMoveQuota } from './quota-checks.ts';
+import { checkHasNoSnapshots, checkMoveDoesNotNest } from './snapshots.ts';
 
 export const treeOperations: Operations<typeof treeMethods> = {
   mkdirs(context, { src, createParent, ...modes }) {

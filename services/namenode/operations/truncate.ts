@@ -11,6 +11,7 @@ import type { File } from '../state/inode.ts';
 import { checkClosed, failedTo } from './leases.ts';
 import { accessibleFile } from './lookup.ts';
 import type { Context } from './operation.ts';
+import { checkSpaceQuota } from './quota-checks.ts';
 
 /** False while DataNodes are cutting the last block. A repeat of the call changes nothing. */
 export function truncate(
@@ -40,6 +41,8 @@ export function truncate(
 
   const { keptCount, excessBytes } = blocksCovering(file, newLength);
   const lastKept = excessBytes > 0 ? file.blocks[keptCount - 1] : undefined;
+  if (lastKept)
+    checkSpaceQuota(context, file, file.blockSizeBytes - freedBytes(context, file, keptCount - 1));
   context.commit({ kind: 'dropBlocks', fileId: file.id, keptCount });
   context.commit({ kind: 'setTimes', id: file.id, modifiedMs: context.nowMs(), accessedMs: file.accessedMs });
   if (lastKept) startCutting(context, lastKept, lastKept.numBytes - excessBytes, clientName);
@@ -64,11 +67,22 @@ function blocksCovering({ blocks }: File, lengthBytes: number): { keptCount: num
   return { keptCount, excessBytes: end - lengthBytes };
 }
 
+/** Of the blocks from this one on. The first of them is charged anew, as one that is being written. */
+function freedBytes({ state }: Context, { blocks }: File, fromIndex: number): number {
+  const freed = blocks.slice(fromIndex).filter((block) => !state.snapshots.holdsBlock(block));
+  return freed.reduce((sum, { numBytes }) => sum + numBytes, 0);
+}
+
 function startCutting(context: Context, block: Block, numBytes: number, clientName: string): void {
   const { file, generationStamp } = block;
   const holder = { clientName, clientIp: context.call.caller.ip };
-  const writer = { ...holder, recovery: { kind: 'truncate' } } as const;
-  context.commit({ kind: 'reopenFile', fileId: file.id, writer, reopensLastBlock: true });
-  context.commit({ kind: 'updateLastBlock', fileId: file.id, generationStamp, numBytes });
+  if (context.state.snapshots.holdsBlock(block)) {
+    const writer = { ...holder, recovery: { kind: 'truncateCopy', numBytes } } as const;
+    context.commit({ kind: 'reopenFile', fileId: file.id, writer, reopensLastBlock: false });
+  } else {
+    const writer = { ...holder, recovery: { kind: 'truncate' } } as const;
+    context.commit({ kind: 'reopenFile', fileId: file.id, writer, reopensLastBlock: true });
+    context.commit({ kind: 'updateLastBlock', fileId: file.id, generationStamp, numBytes });
+  }
   context.leaseRecovery.pursue(file);
 }

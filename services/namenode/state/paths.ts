@@ -1,7 +1,7 @@
-import type { Snapshots } from './snapshots/snapshots.ts';
-import { DOT_SNAPSHOT } from './snapshots/views.ts';
 import { InvalidPathException } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { Directory, File, type Inode } from './inode.ts';
+import type { Snapshots } from './snapshots/snapshots.ts';
+import { DOT_SNAPSHOT } from './snapshots/views.ts';
 
 /** A path, and as much of it as exists. */
 export class ResolvedPath {

@@ -30,8 +30,14 @@ function possibleSteps({ namespace, identity, snapshots }, n, atMs) {
   const parent = pick(folders, 3);
   const roots = [...snapshots.folders.values()].map(({ directory }) => directory);
   const free = (inode) => !roots.some((root) => root.isWithin(inode));
-  const movable = pick(inodes.filter((inode) => free(inode) && !parent.isWithin(inode)), 7);
-  const file = pick(inodes.filter((inode) => inode instanceof File), 5);
+  const movable = pick(
+    inodes.filter((inode) => free(inode) && !parent.isWithin(inode)),
+    7,
+  );
+  const file = pick(
+    inodes.filter((inode) => inode instanceof File),
+    5,
+  );
   const snapshot = pick([...snapshots.byId.values()], 5);
   const any = pick(inodes, 5);
   const name = `n${atMs}`;
@@ -43,13 +49,22 @@ function possibleSteps({ namespace, identity, snapshots }, n, atMs) {
     { kind: 'closeFile', fileId, atMs },
   ];
   const reopen = (reopensLastBlock) => ({ kind: 'reopenFile', fileId: file.id, writer, reopensLastBlock });
-  const write = [{ kind: 'addFile', ...entry, replication: 2, blockSizeBytes: 1e6, writer }, ...addBlock(entry.id)];
+  const write = [
+    { kind: 'addFile', ...entry, replication: 2, blockSizeBytes: 1e6, writer },
+    ...addBlock(entry.id),
+  ];
   const move = movable && [{ kind: 'move', id: movable.id, parentId: parent.id, name, atMs }];
   const take = [{ kind: 'createSnapshot', id: lastSnapshotId + 1, rootId: pick(roots, 9).id, name, atMs }];
   return [
     ...[write, write, move, move, move, take, take],
     [{ kind: 'addDirectory', ...entry }],
-    [{ kind: 'setAccess', id: any.id, access: { ...accessOf(n), storagePolicyId: pick([undefined, ONE_SSD], 2) } }],
+    [
+      {
+        kind: 'setAccess',
+        id: any.id,
+        access: { ...accessOf(n), storagePolicyId: pick([undefined, ONE_SSD], 2) },
+      },
+    ],
     [{ kind: 'setQuota', id: parent.id, quota: { names: n } }],
     movable && [{ kind: 'remove', id: movable.id, atMs }],
     file && [{ kind: 'setReplication', id: file.id, replication: 1 + (n % 4) }],
@@ -76,10 +91,14 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
   for (const { blockIds = [], replication } of [...present, ...[...copies.values()].flatMap(flatten)]) {
     for (const id of blockIds) wanted.set(id, Math.max(wanted.get(id) ?? 0, replication));
   }
-  expect(new Map([...blocks.values()].map((block) => [block.id, blocks.replicationOf(block)]))).toEqual(wanted);
+  expect(new Map([...blocks.values()].map((block) => [block.id, blocks.replicationOf(block)]))).toEqual(
+    wanted,
+  );
 
   const presentIds = new Set(present.map(({ id }) => id));
-  const paid = new Map(present.flatMap(({ blockIds = [], replication }) => blockIds.map((id) => [id, replication])));
+  const paid = new Map(
+    present.flatMap(({ blockIds = [], replication }) => blockIds.map((id) => [id, replication])),
+  );
   const bytesOf = (id) => blocks.get(id).numBytes;
   const recount = (node) => {
     const inTree = flatten(node);
@@ -95,9 +114,9 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
   };
   const folders = present.filter(({ children }) => children);
   const counted = folders.map(({ id }) => accounts.usageOf(namespace.inodes.get(id)));
-  expect(counted.map(({ files, directories, spaceBytes }) => ({ names: files + directories, spaceBytes }))).toEqual(
-    folders.map(recount),
-  );
+  expect(
+    counted.map(({ files, directories, spaceBytes }) => ({ names: files + directories, spaceBytes })),
+  ).toEqual(folders.map(recount));
 
   const ssdBytes = ({ policyId, children, lengthBytes }, inherited) => {
     const policy = policyId ?? inherited;
@@ -105,7 +124,8 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
     return policy === ONE_SSD ? lengthBytes : 0;
   };
   const plain = present[0].children.find(({ name }) => name === 'plain');
-  if (plain) expect(accounts.usageOf(namespace.inodes.get(plain.id)).SSD).toBe(ssdBytes(plain, present[0].policyId));
+  if (plain)
+    expect(accounts.usageOf(namespace.inodes.get(plain.id)).SSD).toBe(ssdBytes(plain, present[0].policyId));
 }
 
 test('snapshots, their blocks and all usage match the model, across restarts', { timeout: 120_000 }, () => {
@@ -115,14 +135,24 @@ test('snapshots, their blocks and all usage match the model, across restarts', {
     const open = async () => {
       const { host } = sim.machine('master').boot('nn1');
       const state = emptyState(host.clock);
-      return { state, journal: await openLocalJournal(host, stateMachine(state), { path: '/j', checkpointEvery }) };
+      return {
+        state,
+        journal: await openLocalJournal(host, stateMachine(state), { path: '/j', checkpointEvery }),
+      };
     };
     return sim.run(async () => {
       let { state, journal } = await open();
       journal.commit({ kind: 'format', clusterId: 'c', poolId: 'p', access: accessOf(0), atMs: 0 });
       for (const name of ['a', 'b', 'plain']) {
         const id = state.identity.current.lastInodeId + 1;
-        journal.commit({ kind: 'addDirectory', id, parentId: state.namespace.root.id, name, access: accessOf(0), atMs: 0 });
+        journal.commit({
+          kind: 'addDirectory',
+          id,
+          parentId: state.namespace.root.id,
+          name,
+          access: accessOf(0),
+          atMs: 0,
+        });
         if (name !== 'plain') journal.commit({ kind: 'allowSnapshots', rootId: id });
       }
 
@@ -130,7 +160,8 @@ test('snapshots, their blocks and all usage match the model, across restarts', {
       for (const [atMs, n] of numbers.entries()) {
         const steps = possibleSteps(state, n, atMs);
         for (const edit of steps[(n >> 16) % steps.length]) {
-          if (edit.kind === 'createSnapshot') copies.set(edit.id, copyOf(state.namespace.inodes.get(edit.rootId)));
+          if (edit.kind === 'createSnapshot')
+            copies.set(edit.id, copyOf(state.namespace.inodes.get(edit.rootId)));
           if (edit.kind === 'deleteSnapshot') copies.delete(edit.id);
           journal.commit(edit);
         }
