@@ -79,6 +79,14 @@ function possibleSteps({ namespace, identity, snapshots }, n, atMs) {
   ].filter(Boolean);
 }
 
+function mostReplicas(nodes) {
+  const most = new Map();
+  for (const { blockIds = [], replication } of nodes) {
+    for (const id of blockIds) most.set(id, Math.max(most.get(id) ?? 0, replication));
+  }
+  return most;
+}
+
 function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
   for (const [id, copy] of copies) {
     const { folder, name } = snapshots.get(id);
@@ -87,18 +95,13 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
   }
 
   const present = flatten(copyOf(namespace.root));
-  const wanted = new Map();
-  for (const { blockIds = [], replication } of [...present, ...[...copies.values()].flatMap(flatten)]) {
-    for (const id of blockIds) wanted.set(id, Math.max(wanted.get(id) ?? 0, replication));
-  }
+  const wanted = mostReplicas([...present, ...[...copies.values()].flatMap(flatten)]);
   expect(new Map([...blocks.values()].map((block) => [block.id, blocks.replicationOf(block)]))).toEqual(
     wanted,
   );
 
   const presentIds = new Set(present.map(({ id }) => id));
-  const paid = new Map(
-    present.flatMap(({ blockIds = [], replication }) => blockIds.map((id) => [id, replication])),
-  );
+  const paid = mostReplicas(present);
   const bytesOf = (id) => blocks.get(id).numBytes;
   const recount = (node) => {
     const inTree = flatten(node);
@@ -107,8 +110,9 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
     for (const root of inTree) {
       const past = [...copies.values()].filter(({ id }) => id === root.id).flatMap(flatten);
       names += new Set(past.map(({ id }) => id).filter((id) => !presentIds.has(id))).size;
-      const heldIds = [...new Set(past.flatMap(({ blockIds = [] }) => blockIds))];
-      spaceBytes += sum(heldIds.map((id) => bytesOf(id) * (wanted.get(id) - (paid.get(id) ?? 0))));
+      for (const [id, replicas] of mostReplicas(past)) {
+        spaceBytes += bytesOf(id) * Math.max(0, replicas - (paid.get(id) ?? 0));
+      }
     }
     return { names, spaceBytes };
   };

@@ -78,14 +78,20 @@ export class Charges {
     if (!namespace.inodes.get(last.id)) {
       cost = last.file ? { ...usageOfNames(1, 0), lengthBytes: last.file.lengthBytes } : usageOfNames(0, 1);
     }
-    for (const id of new Set(versions.flatMap(({ file }) => file?.blockIds ?? []))) {
+    for (const [id, replication] of replicationByBlock(versions)) {
       const block = blocks.get(id);
       const paidReplicas = block && !held.isOrphan(block) ? block.file.replication : 0;
-      if (!block || held.replicationOf(block) === paidReplicas) continue;
+      if (!block || replication <= paidReplicas) continue;
       const sizeBytes = chargedBytes(block);
-      cost = plus(cost, usageOfReplicas(sizeBytes, held.replicationOf(block)));
+      cost = plus(cost, usageOfReplicas(sizeBytes, replication));
       if (paidReplicas > 0) cost = minus(cost, usageOfReplicas(sizeBytes, paidReplicas));
     }
     return cost === NO_USAGE ? cost : underPolicy(cost, last.access.storagePolicyId);
   }
+}
+
+/** The most replicas that any of the versions asks for. */
+function replicationByBlock(versions: readonly Version[]): Map<number, number> {
+  const files = versions.flatMap(({ file }) => file ?? []).sort((a, b) => a.replication - b.replication);
+  return new Map(files.flatMap(({ blockIds, replication }) => blockIds.map((id) => [id, replication])));
 }
