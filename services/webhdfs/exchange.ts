@@ -4,8 +4,6 @@ import { HdfsClient } from '../../shared/hdfs/client.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { ClientProtocol } from '../../shared/protocol/hdfs/client-protocol.ts';
 import { RpcClient } from '../../shared/rpc/client.ts';
-import { AuthorizationException } from '../../shared/rpc/proxy-users.ts';
-import { SecurityException } from './failure.ts';
 import { type Call, type Method, PATH_PREFIX } from './operation.ts';
 import type { FindOperation } from './operations/index.ts';
 import { matching, Parameters } from './parameters.ts';
@@ -53,22 +51,13 @@ export class Exchange {
 
   async answer(): Promise<unknown> {
     const operation = this.service.findOperation(this.request.method, this.#call.parameters.op);
-    if (this.#isProxied) await this.#checkProxy();
+    // Any call makes the NameNode check a proxy user, but some operations need none.
+    if (this.#isProxied) await this.#call.nameNode.call('getServerDefaults', {});
     return operation(this.#call);
   }
 
   close(): void {
     this.#call.fs.close();
     this.#call.nameNode.close();
-  }
-
-  /** Any call makes the NameNode check, but some operations need none. */
-  async #checkProxy(): Promise<void> {
-    await this.#call.nameNode.call('getServerDefaults', {}).catch((error) => {
-      if (!AuthorizationException.is(error)) throw error;
-      throw SecurityException(
-        `Failed to obtain user group information: ${error.className}: ${error.message}`,
-      );
-    });
   }
 }

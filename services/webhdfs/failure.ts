@@ -10,7 +10,6 @@ import { InvalidPathException } from '../../shared/protocol/hdfs/exceptions.ts';
 import { RpcConnectionError } from '../../shared/rpc/client.ts';
 import { asError } from '../../shared/util/errors.ts';
 
-export const SecurityException = exceptionClass('java.lang.SecurityException');
 const RuntimeException = exceptionClass('java.lang.RuntimeException');
 const ConnectException = exceptionClass('java.net.ConnectException');
 
@@ -19,7 +18,6 @@ const STATUS_BY_CLASS = new Map([
   [HadoopIllegalArgumentException.className, 400],
   [InvalidPathException.className, 400],
   [UnsupportedOperationException.className, 400],
-  [SecurityException.className, 403],
   [FileNotFoundException.className, 404],
 ]);
 

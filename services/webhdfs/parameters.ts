@@ -45,7 +45,9 @@ export class Parameters {
 }
 
 export function invalidParameter(name: string, reason: string): Error {
-  return IllegalArgumentException(`Invalid value for webhdfs parameter "${name}": ${reason}`);
+  return IllegalArgumentException(
+    `Invalid value for webhdfs parameter "${name}": ${IllegalArgumentException.className}: ${reason}`,
+  );
 }
 
 export const boolean: Parser<boolean> = (value) => {

@@ -46,7 +46,8 @@ async function runPython(script, root) {
 async function outcomeOf(root, { stdout }) {
   expect((await cluster.fs.readFile(`${root}/copy`)).equals(CONTENT)).toBe(true);
   expect(await cluster.fs.stat(`${root}/copy`)).toMatchObject({ mode: 0o600, owner: userInfo().username });
-  for (const name of AWKWARD_NAMES) expect(await cluster.fs.readFile(`${root}/names/${name}`, 'utf8')).toBe(name);
+  for (const name of AWKWARD_NAMES)
+    expect(await cluster.fs.readFile(`${root}/names/${name}`, 'utf8')).toBe(name);
   return JSON.parse(stdout);
 }
 
@@ -77,7 +78,8 @@ test('curl', async () => {
   await writeFile(join(cwd, 'head'), CONTENT.subarray(0, CUT));
   await writeFile(join(cwd, 'tail'), CONTENT.subarray(CUT));
   const { urlOf } = webHdfsAt(cluster.webhdfs, userInfo().username);
-  const curl = (target, ...args) => runTool('curl', ['-sSfL', '--noproxy', '*', ...args, urlOf(target)], { cwd });
+  const curl = (target, ...args) =>
+    runTool('curl', ['-sSfL', '--noproxy', '*', ...args, urlOf(target)], { cwd });
 
   await curl('/curl/a%20b?op=CREATE', '-T', 'head');
   await curl('/curl/a%20b?op=APPEND', '--data-binary', '@tail');
@@ -91,13 +93,24 @@ test('curl', async () => {
 
 test('PySpark, with partitioned Parquet', async () => {
   const { sparkSubmit, sparkEnv } = await installPython();
-  const settings = ['spark.ui.enabled=false', 'spark.sql.shuffle.partitions=1'].flatMap((pair) => ['--conf', pair]);
+  const settings = ['spark.ui.enabled=false', 'spark.sql.shuffle.partitions=1'].flatMap((pair) => [
+    '--conf',
+    pair,
+  ]);
   const args = ['--master', 'local[1]', ...settings, scriptPath('with_pyspark.py'), '/table'];
-  const { stdout } = await runTool(sparkSubmit, args, { cwd: await scratchFolder(), env: { ...cluster.env, ...sparkEnv } });
+  const { stdout } = await runTool(sparkSubmit, args, {
+    cwd: await scratchFolder(),
+    env: { ...cluster.env, ...sparkEnv },
+  });
 
   // The ids below 1,000 that leave this remainder by four.
   const sumOf = (remainder) => 4 * ((249 * 250) / 2) + 250 * remainder;
-  expect(JSON.parse(stdout)).toEqual([[null, sumOf(3)], ['50%', sumOf(1)], ['a b', sumOf(0)], ['é', sumOf(2)]]);
+  expect(JSON.parse(stdout)).toEqual([
+    [null, sumOf(3)],
+    ['50%', sumOf(1)],
+    ['a b', sumOf(0)],
+    ['é', sumOf(2)],
+  ]);
   const names = (await cluster.fs.list('/table')).map(({ name }) => name);
   expect(names.sort()).toEqual(['_SUCCESS', 'p=50%25', 'p=__HIVE_DEFAULT_PARTITION__', 'p=a b', 'p=é']);
 });

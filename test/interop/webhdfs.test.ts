@@ -39,7 +39,7 @@ GET /w/%2541?op=GETFILECHECKSUM
 GET /w/k%3Dv?op=GETFILEBLOCKLOCATIONS
 GET /w?op=LISTSTATUS
 GET /w/p+q?op=LISTSTATUS
-GET /w?op=LISTSTATUS_BATCH&startAfter=50%25
+GET /w?op=LISTSTATUS_BATCH&startafter=50%25
 GET /w/?op=getfilestatus
 GET /w/d?op=GETFILELINKSTATUS
 GET /none?op=GETFILESTATUS
@@ -134,7 +134,11 @@ async function answersOf(address) {
     const [method, target, body] = line.split(' ');
     const { ask } = webHdfsAt(address, target.includes('user.name=') ? undefined : userInfo().username);
     const { status, json, bytes } = await ask(`${method} ${target}`, body);
-    answers.push({ line, status, body: json === undefined ? `${bytes}` : JSON.parse(`${bytes}`, withoutAccidents) });
+    answers.push({
+      line,
+      status,
+      body: json === undefined ? `${bytes}` : JSON.parse(`${bytes}`, withoutAccidents),
+    });
   }
   return answers;
 }

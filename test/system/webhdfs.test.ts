@@ -173,7 +173,7 @@ test.each([
   ['GET /nope?op=GETFILESTATUS', 404, 'FileNotFoundException', 'File does not exist: /nope'],
   ['GET /nope?op=LISTSTATUS', 404, 'FileNotFoundException', 'File /nope does not exist.'],
   ['GET /nope?op=OPEN', 404, 'FileNotFoundException', 'File /nope not found.'],
-  ['GET /?op=MKDIRS', 400, 'IllegalArgumentException', '"op": MKDIRS is not a valid GET operation.'],
+  ['GET /?op=MKDIRS', 400, 'IllegalArgumentException', 'MKDIRS is not a valid GET operation.'],
   ['PUT /a?op=CREATESYMLINK', 400, 'UnsupportedOperationException', 'op=CREATESYMLINK is not supported'],
   ['PUT /a?op=RENAME', 400, 'IllegalArgumentException', 'Required param destination for op: RENAME'],
   ['PUT /a?op=MKDIRS&permission=789', 400, 'IllegalArgumentException', '"789" as a radix-8 short integer.'],
@@ -198,8 +198,8 @@ describe('acts', () => {
     expect((await cluster.fs.stat('/tmp/hers')).owner).toBe('alice');
     expect(failureOf(await hue.ask('GET /?op=GETHOMEDIRECTORY&doas=bob'))).toEqual([
       403,
-      'SecurityException',
-      expect.stringContaining('User: hue is not allowed to impersonate bob'),
+      'AuthorizationException',
+      'User: hue is not allowed to impersonate bob',
     ]);
   });
 });

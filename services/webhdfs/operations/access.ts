@@ -42,7 +42,12 @@ export const xattrOperations: Operations = {
   async 'GET GETXATTRS'({ fs, path, parameters }) {
     const codec = parameters.required('encoding', encoding);
     const found = await fs.xattrs.get(path, parameters.all('xattr.name'));
-    return { XAttrs: [...found].map(([name, value]) => ({ name, value: encodeXAttrValue(value, codec) })) };
+    return {
+      XAttrs: [...found].map(([name, value]) => ({
+        name,
+        value: value.length > 0 ? encodeXAttrValue(value, codec) : null,
+      })),
+    };
   },
 
   // JSON within a string, as Hadoop has it.

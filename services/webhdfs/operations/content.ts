@@ -18,6 +18,8 @@ import {
 const EOFException = exceptionClass('java.io.EOFException');
 
 const FILE_MODE = 0o644;
+/** Hadoop prints the whole buffer that a checksum was written into. */
+const CHECKSUM_BUFFER_BYTES = 32;
 
 const createFlags = commaSeparated(
   constantOf('org.apache.hadoop.fs.CreateFlag', [
@@ -63,7 +65,8 @@ export const contentOperations: Operations = {
 
   async 'GET GETFILECHECKSUM'({ fs, path }) {
     const { algorithm, bytes } = await fs.checksum(validPath(path), { mode: 'MD5MD5CRC' });
-    return { FileChecksum: { algorithm, bytes: bytes.toString('hex'), length: bytes.length } };
+    const hex = bytes.toString('hex').padEnd(2 * CHECKSUM_BUFFER_BYTES, '0');
+    return { FileChecksum: { algorithm, bytes: hex, length: bytes.length } };
   },
 };
 

@@ -1,4 +1,5 @@
 import { childPath } from '../../../shared/hdfs/path.ts';
+import { HOT } from '../../../shared/hdfs/storage-policy.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import type { DirectoryListing, LocatedBlocks } from '../../../shared/protocol/hdfs/types.ts';
 import { LONG_MAX } from '../../../shared/protocol/schema.ts';
@@ -61,6 +62,8 @@ export const readingOperations: Operations = {
         ...rest,
         trashInterval: trashIntervalMinutes,
         checksumType: CHECKSUM_IDS[checksumType],
+        defaultStoragePolicyId: HOT.id,
+        keyProviderUri: '',
       },
     };
   },
