@@ -41,7 +41,7 @@ async function matchBelow(tree: Tree, base: string, components: readonly string[
     const status = await tree.stat(base);
     return status ? [status] : [];
   }
-  const matcher = compile(component);
+  const matcher = compileName(component);
   if (!hasWildcard(component)) return matchBelow(tree, childPath(base, unquote(component)), rest);
 
   const children = (await childrenOf(tree, base)).filter(({ name }) => matcher.test(name));
@@ -95,7 +95,8 @@ function expandFirstGroupOfPaths(pattern: string): string[] | undefined {
   return undefined;
 }
 
-function compile(component: string): RegExp {
+/** A pattern for one name. */
+export function compileName(component: string): RegExp {
   let depth = 0;
   const translate = (token: string): string => {
     if (token === '\\') throw illegal(`Missing escaped character at pos ${component.length}`, component);

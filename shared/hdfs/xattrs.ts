@@ -12,7 +12,7 @@ export type SetXAttrOptions = Readonly<{ create?: boolean; replace?: boolean }>;
 export class XAttrs extends Topic {
   /** The named attributes, which must all exist, or else all that the user may see. */
   async get(path: string, names: readonly string[] = []): Promise<Map<string, Buffer>> {
-    const request = { src: this.resolve(path), xAttrs: names.map(parseName) };
+    const request = { src: this.resolve(path), xAttrs: names.map(parseXAttrName) };
     const { xAttrs } = await this.nameNode.call('getXAttrs', request);
     return new Map(xAttrs.map((xAttr) => [fullName(xAttr), xAttr.value ?? Buffer.alloc(0)]));
   }
@@ -25,17 +25,17 @@ export class XAttrs extends Topic {
     const { create = true, replace = true } = options;
     await this.nameNode.call('setXAttr', {
       src: this.resolve(path),
-      xAttr: { ...parseName(name), value: value === undefined ? undefined : Buffer.from(value) },
+      xAttr: { ...parseXAttrName(name), value: value === undefined ? undefined : Buffer.from(value) },
       flag: (create ? XAttrSetFlag.create : 0) | (replace ? XAttrSetFlag.replace : 0),
     });
   }
 
   async remove(path: string, name: string): Promise<void> {
-    await this.nameNode.call('removeXAttr', { src: this.resolve(path), xAttr: parseName(name) });
+    await this.nameNode.call('removeXAttr', { src: this.resolve(path), xAttr: parseXAttrName(name) });
   }
 }
 
-function parseName(text: string): XAttr {
+export function parseXAttrName(text: string): XAttr {
   const [, prefix, name] = /^([^.]{3,})\.(.*)$/s.exec(text) ?? [];
   if (name === '') throw HadoopIllegalArgumentException('XAttr name cannot be empty.');
   const namespace = NAMESPACES.find((known) => known === prefix?.toUpperCase());

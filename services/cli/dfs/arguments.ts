@@ -1,4 +1,5 @@
 import { UsageError } from './errors.ts';
+import type { Shell } from './shell.ts';
 
 export type Syntax<Flag extends string, Option extends string> = Readonly<{
   flags?: readonly Flag[];
@@ -6,6 +7,8 @@ export type Syntax<Flag extends string, Option extends string> = Readonly<{
   options?: readonly Option[];
   least?: number;
   most?: number;
+  /** Takes an unknown flag for an operand. */
+  keepsUnknown?: boolean;
 }>;
 
 export type Arguments<Flag extends string, Option extends string> = Readonly<{
@@ -22,23 +25,57 @@ export function parseArguments<const Flag extends string = never, const Option e
   const { least = 0, most = Number.POSITIVE_INFINITY } = syntax;
   const parsed: Arguments<Flag, Option> = { flags: {}, options: {}, operands: [...args] };
   const { operands } = parsed;
+  const unknown: string[] = [];
   while (/^-./.test(operands[0] ?? '')) {
-    const word = operands.shift();
+    const word = operands.shift() ?? '';
     if (word === '--') break;
     const flag = syntax.flags?.find((name) => word === `-${name}`);
     const option = syntax.options?.find((name) => word === `-${name}`);
     const valueFollows = operands.length > least && !operands[0]?.startsWith('-');
     if (flag) parsed.flags[flag] = true;
     else if (option) parsed.options[option] = valueFollows ? operands.shift() : '';
+    else if (syntax.keepsUnknown) unknown.push(word);
     else throw new UsageError(`Illegal option ${word}`);
   }
+  operands.unshift(...unknown);
   const count = operands.length;
   if (count < least) throw new UsageError(`Not enough arguments: expected ${least} but got ${count}`);
   if (count > most) throw new UsageError(`Too many arguments: expected ${most} but got ${count}`);
   return parsed;
 }
 
-export function parseInteger(text: string): number {
+/** Removes the first word that fits, wherever it stands before `--`. Some commands find their flags this way. */
+export function takeWord(words: string[], fits: (word: string) => boolean): string | undefined {
+  const index = indexOf(words, fits);
+  return index === undefined ? undefined : words.splice(index, 1)[0];
+}
+
+/** Like `takeWord`, for an option and its value. */
+export function takeOption(words: string[], option: string): string | undefined {
+  const index = indexOf(words, (word) => word === option);
+  if (index === undefined) return undefined;
+  const [, value] = words.splice(index, 2);
+  if (value === undefined) throw new UsageError(`option ${option} requires 1 argument.`);
+  return value;
+}
+
+/** Removes the first operand. `complaint` comes before the usual message. */
+export function takeInteger(shell: Shell, operands: string[], complaint: string, most?: number): number {
+  try {
+    return parseInteger(operands.shift() ?? '', most);
+  } catch (error) {
+    shell.warn(complaint);
+    throw error;
+  }
+}
+
+export function parseInteger(text: string, most = Number.POSITIVE_INFINITY): number {
   if (!/^[+-]?\d+$/.test(text)) throw new UsageError(`For input string: "${text}"`);
+  if (Number(text) > most) throw new UsageError(`Value out of range. Value:"${text}" Radix:10`);
   return Number(text);
+}
+
+function indexOf(words: readonly string[], fits: (word: string) => boolean): number | undefined {
+  const index = words.findIndex((word) => word === '--' || fits(word));
+  return index < 0 || words[index] === '--' ? undefined : index;
 }

@@ -3,116 +3,149 @@ import { GENERIC_OPTIONS_USAGE } from './generic-options.ts';
 import type { Shell } from './shell.ts';
 
 export type Run = (shell: Shell, args: readonly string[]) => Promise<void>;
-export type CommandEntry = Readonly<{ usage: string; summary: string; load(): Promise<Run> }>;
+type Entry = Readonly<{ usage: string; load(): Promise<Run> }>;
+/** `replacement` is spelt as in FsShell's warning. */
+type Alias = Readonly<{ command: CommandName; flag: string; replacement: string }>;
 
 const PARALLELISM = '[-t <thread count>] [-q <thread pool queue size>]';
+const GET = `[-f] [-p] [-crc] [-ignoreCrc] ${PARALLELISM} <src> ... <localdst>`;
+const PUT = `[-f] [-p] [-l] [-d] ${PARALLELISM} <localsrc> ... <dst>`;
 
-const get: CommandEntry = {
-  usage: `[-f] [-p] [-crc] [-ignoreCrc] ${PARALLELISM} <src> ... <localdst>`,
-  summary: `Copies files and directories to this machine.
-  -f          overwrite existing files
-  -p          keep times, owner and mode
-  -crc        write a checksum file beside each copy
-  -ignoreCrc  do not verify checksums
-  -t          how many files to copy at once`,
-  load: async () => (await import('./commands/copy.ts')).get,
+function entry<Name extends string>(
+  module: () => Promise<Record<NoInfer<Name>, Run>>,
+  name: Name,
+  usage: string,
+): Entry {
+  return { usage, load: async () => (await module())[name] };
+}
+
+// A run loads only the module that it needs.
+const modules = {
+  acls: () => import('./commands/acls.ts'),
+  cat: () => import('./commands/cat.ts'),
+  copy: () => import('./commands/copy.ts'),
+  count: () => import('./commands/count.ts'),
+  expunge: () => import('./commands/expunge.ts'),
+  find: () => import('./commands/find.ts'),
+  ls: () => import('./commands/ls.ts'),
+  mkdir: () => import('./commands/mkdir.ts'),
+  mv: () => import('./commands/mv.ts'),
+  permissions: () => import('./commands/permissions.ts'),
+  reshape: () => import('./commands/reshape.ts'),
+  rm: () => import('./commands/rm.ts'),
+  setrep: () => import('./commands/setrep.ts'),
+  snapshots: () => import('./commands/snapshots.ts'),
+  space: () => import('./commands/space.ts'),
+  stat: () => import('./commands/stat.ts'),
+  text: () => import('./commands/text.ts'),
+  touch: () => import('./commands/touch.ts'),
+  xattrs: () => import('./commands/xattrs.ts'),
 };
 
-const put: CommandEntry = {
-  usage: `[-f] [-p] [-l] [-d] ${PARALLELISM} <localsrc> ... <dst>`,
-  summary: `Copies files and directories from this machine, or standard input if the source is "-".
-  -f  overwrite existing files
-  -p  keep times, owner and mode
-  -l  keep one replica, which a DataNode may hold in memory at first
-  -d  write straight to the target, not to <dst>._COPYING_ first
-  -t  how many files to copy at once`,
-  load: async () => (await import('./commands/copy.ts')).put,
+/** In the order in which the usage lists them. */
+const COMMANDS = {
+  appendToFile: entry(modules.reshape, 'appendToFile', '[-n] <localsrc> ... <dst>'),
+  cat: entry(modules.cat, 'cat', '[-ignoreCrc] <src> ...'),
+  checksum: entry(modules.stat, 'checksum', '[-v] <src> ...'),
+  chgrp: entry(modules.permissions, 'chgrp', '[-R] GROUP PATH...'),
+  chmod: entry(modules.permissions, 'chmod', '[-R] <MODE[,MODE]... | OCTALMODE> PATH...'),
+  chown: entry(modules.permissions, 'chown', '[-R] [OWNER][:[GROUP]] PATH...'),
+  concat: entry(modules.reshape, 'concat', '<target path> <src path> <src path> ...'),
+  copyFromLocal: entry(modules.copy, 'put', PUT),
+  copyToLocal: entry(modules.copy, 'get', GET),
+  count: entry(modules.count, 'count', '[-q] [-h] [-v] [-t [<storage type>]] [-u] [-x] [-e] [-s] <path> ...'),
+  cp: entry(modules.copy, 'cp', `[-f] [-p | -p[topax]] [-d] ${PARALLELISM} <src> ... <dst>`),
+  createSnapshot: entry(modules.snapshots, 'createSnapshot', '<snapshotDir> [<snapshotName>]'),
+  deleteSnapshot: entry(modules.snapshots, 'deleteSnapshot', '<snapshotDir> <snapshotName>'),
+  df: entry(modules.space, 'df', '[-h] [<path> ...]'),
+  du: entry(modules.space, 'du', '[-s] [-h] [-v] [-x] <path> ...'),
+  expunge: entry(modules.expunge, 'expunge', '[-immediate] [-fs <path>]'),
+  find: entry(modules.find, 'find', '<path> ... <expression> ...'),
+  get: entry(modules.copy, 'get', GET),
+  getfacl: entry(modules.acls, 'getfacl', '[-R] <path>'),
+  getfattr: entry(modules.xattrs, 'getfattr', '[-R] {-n name | -d} [-e en] <path>'),
+  getmerge: entry(modules.copy, 'getmerge', '[-nl] [-skip-empty-file] <src> <localdst>'),
+  head: entry(modules.cat, 'head', '<file>'),
+  help: { usage: '[cmd ...]', load: async (): Promise<Run> => help },
+  ls: entry(modules.ls, 'ls', '[-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [-e] [<path> ...]'),
+  mkdir: entry(modules.mkdir, 'mkdir', '[-p] <path> ...'),
+  moveFromLocal: entry(modules.copy, 'moveFromLocal', '[-f] [-p] [-l] [-d] <localsrc> ... <dst>'),
+  moveToLocal: entry(modules.copy, 'moveToLocal', '<src> <localdst>'),
+  mv: entry(modules.mv, 'mv', '<src> ... <dst>'),
+  put: entry(modules.copy, 'put', PUT),
+  renameSnapshot: entry(modules.snapshots, 'renameSnapshot', '<snapshotDir> <oldName> <newName>'),
+  rm: entry(modules.rm, 'rm', '[-f] [-r|-R] [-skipTrash] [-safely] <src> ...'),
+  rmdir: entry(modules.rm, 'rmdir', '[--ignore-fail-on-non-empty] <dir> ...'),
+  setfacl: entry(
+    modules.acls,
+    'setfacl',
+    '[-R] [{-b|-k} {-m|-x <acl_spec>} <path>]|[--set <acl_spec> <path>]',
+  ),
+  setfattr: entry(modules.xattrs, 'setfattr', '{-n name [-v value] | -x name} <path>'),
+  setrep: entry(modules.setrep, 'setrep', '[-R] [-w] <rep> <path> ...'),
+  stat: entry(modules.stat, 'stat', '[format] <path> ...'),
+  tail: entry(modules.cat, 'tail', '[-f] [-s <sleep interval>] <file>'),
+  test: entry(modules.stat, 'test', '-[defswrz] <path>'),
+  text: entry(modules.text, 'text', '[-ignoreCrc] <src> ...'),
+  touch: entry(modules.touch, 'touch', '[-a] [-m] [-t TIMESTAMP (yyyyMMdd:HHmmss) ] [-c] <path> ...'),
+  touchz: entry(modules.touch, 'touchz', '<path> ...'),
+  truncate: entry(modules.reshape, 'truncate', '[-w] <length> <path> ...'),
+  usage: { usage: '[cmd ...]', load: async (): Promise<Run> => usage },
 };
+type CommandName = keyof typeof COMMANDS;
 
-/** In the order in which the usage lists them. A run loads only the command that it needs. */
-export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
-  Object.entries<CommandEntry>({
-    cat: {
-      usage: '[-ignoreCrc] <src> ...',
-      summary: `Prints files.
-  -ignoreCrc  do not verify checksums`,
-      load: async () => (await import('./commands/cat.ts')).cat,
-    },
-    copyFromLocal: put,
-    copyToLocal: get,
-    get,
-    help: {
-      usage: '[cmd ...]',
-      summary: 'Explains the given commands, or all of them.',
-      load: async () => async (shell, names) => shell.output.print(help(names)),
-    },
-    ls: {
-      usage: '[-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [-e] [<path> ...]',
-      summary: `Lists files and directories, by default those in /user/NAME.
-  -C  print paths only
-  -d  list a directory itself, not its entries
-  -h  print sizes such as 1.5 M
-  -q  print ? for each unprintable character
-  -R  list subdirectories too
-  -t  sort by time, newest first
-  -S  sort by size, largest first
-  -r  reverse the order
-  -u  show and sort by the time of last access
-  -e  show the erasure coding policy`,
-      load: async () => (await import('./commands/ls.ts')).ls,
-    },
-    mkdir: {
-      usage: '[-p] <path> ...',
-      summary: `Makes directories.
-  -p  make missing parents too, and accept an existing directory`,
-      load: async () => (await import('./commands/mkdir.ts')).mkdir,
-    },
-    mv: {
-      usage: '<src> ... <dst>',
-      summary: 'Renames a file or directory, or moves several into a directory.',
-      load: async () => (await import('./commands/mv.ts')).mv,
-    },
-    put,
-    rm: {
-      usage: '[-f] [-r|-R] [-skipTrash] [-safely] <src> ...',
-      summary: `Deletes files, or moves them to the trash if the cluster has one.
-  -f          accept a missing file
-  -r, -R      delete directories with all that is in them
-  -skipTrash  delete at once
-  -safely     ask before deleting more than hadoop.shell.safely.delete.limit.num.files files`,
-      load: async () => (await import('./commands/rm.ts')).rm,
-    },
-    usage: {
-      usage: '[cmd ...]',
-      summary: 'Prints the arguments of the given commands, or of all of them.',
-      load: async () => async (shell, names) =>
-        shell.output.print(names.length > 0 ? names.map(usageOf).join('\n') : usageOfAll()),
-    },
-  }),
-);
+const DEPRECATED: ReadonlyMap<string, Alias> = new Map([
+  ['dus', { command: 'du', flag: '-s', replacement: 'du -s' }],
+  ['lsr', { command: 'ls', flag: '-R', replacement: 'ls -R' }],
+  ['rmr', { command: 'rm', flag: '-r', replacement: '-rm -r' }],
+]);
 
 const USAGE_PREFIX = 'Usage: hadoop fs [generic options]';
 
-export function usageOf(name: string): string {
-  return `${USAGE_PREFIX} -${name} ${entryOf(name).usage}`;
+export function isCommand(name: string): boolean {
+  return Object.hasOwn(COMMANDS, name) || DEPRECATED.has(name);
 }
 
-export function usageOfAll(): string {
-  const lines = [...COMMANDS].map(([name, { usage }]) => `\t[-${name} ${usage}]`);
-  return [USAGE_PREFIX, ...lines, '', GENERIC_OPTIONS_USAGE].join('\n');
-}
-
-function help(names: readonly string[]): string {
-  const explain = (name: string): string => {
-    const { usage, summary } = entryOf(name);
-    return `-${name} ${usage} :\n${summary.replace(/^/gm, '  ')}`;
+export async function loadCommand(name: string): Promise<Run> {
+  const alias = DEPRECATED.get(name);
+  const run = await COMMANDS[alias?.command ?? known(name)].load();
+  if (!alias) return run;
+  return (shell, args) => {
+    shell.warn(`DEPRECATED: Please use '${alias.replacement}' instead.`);
+    return run(shell, [alias.flag, ...args]);
   };
-  if (names.length > 0) return names.map(explain).join('\n');
-  return [usageOfAll(), [...COMMANDS.keys()].map(explain).join('\n\n')].join('\n');
 }
 
-function entryOf(name: string): CommandEntry {
-  const entry = COMMANDS.get(name);
-  if (!entry) throw new UsageError(`${quoted(name)}: Unknown command`);
-  return entry;
+export function usageOf(name: string): string {
+  return `${USAGE_PREFIX} ${synopsis(name)}`;
+}
+
+export function usageOfAll(explanations: readonly string[] = []): string {
+  const synopses = Object.keys(COMMANDS).map((name) => `\t[${synopsis(name)}]`);
+  return [[USAGE_PREFIX, ...synopses].join('\n'), ...explanations, GENERIC_OPTIONS_USAGE].join('\n\n');
+}
+
+async function usage({ output }: Shell, names: readonly string[]): Promise<void> {
+  if (names.length === 0) output.print(usageOfAll());
+  for (const name of names) output.print(usageOf(name));
+}
+
+async function help({ output }: Shell, names: readonly string[]): Promise<void> {
+  const summaries: Record<CommandName, string> = (await import('./help.ts')).SUMMARIES;
+  const explain = (name: string): string => {
+    const alias = DEPRECATED.get(name);
+    const summary = alias ? `An old name for -${alias.command} ${alias.flag}.` : summaries[known(name)];
+    return `${synopsis(name)} :\n${summary.replace(/^/gm, '  ')}`;
+  };
+  if (names.length === 0) output.print(usageOfAll(Object.keys(COMMANDS).map(explain)));
+  for (const name of names) output.print(explain(name));
+}
+
+function synopsis(name: string): string {
+  return DEPRECATED.has(name) ? `-${name}` : `-${name} ${COMMANDS[known(name)].usage}`;
+}
+
+function known(name: string): CommandName {
+  if (!Object.hasOwn(COMMANDS, name)) throw new UsageError(`${quoted(name)}: Unknown command`);
+  return name as CommandName;
 }

@@ -12,6 +12,8 @@ import {
   withStatus,
 } from './item.ts';
 import { OrderedTasks } from './ordered-tasks.ts';
+import { type Attribute, preserve } from './preserve.ts';
+import { Progress } from './progress.ts';
 import type { Shell } from './shell.ts';
 
 const TEMPORARY_SUFFIX = '._COPYING_';
@@ -19,8 +21,9 @@ const TEMPORARY_SUFFIX = '._COPYING_';
 export type CopyOptions = Readonly<{
   filesAtOnce: number;
   overwrite?: boolean;
-  /** Times, owner and mode. */
-  preserve?: boolean;
+  preserve?: readonly Attribute[];
+  /** Deletes each source once it has been copied. */
+  removeSources?: boolean;
   /** Without it, a file gets its name only when it is whole. */
   direct?: boolean;
   verifyChecksums?: boolean;
@@ -32,18 +35,21 @@ export type CopyOptions = Readonly<{
 /** Copies files and trees between any two file systems, many files at once. */
 export class Copier {
   readonly #tasks: OrderedTasks;
+  readonly #progress: Progress;
 
   constructor(
     shell: Shell,
     private readonly options: CopyOptions,
   ) {
     this.#tasks = new OrderedTasks(options.filesAtOnce, (error) => shell.report(error));
+    this.#progress = new Progress(shell);
   }
 
   async copyAll(sources: readonly Item[], destination: Item): Promise<void> {
     await checkDestination(destination, sources.length, this.options.overwrite ?? false);
+    await this.#progress.expect(sources);
     for (const item of sources) {
-      await this.#attempt(() => {
+      await this.#tasks.attempt(() => {
         const source = existing(item);
         const target = targetOf(source.status.name, destination);
         refuseTargetInsideSource(source, target);
@@ -58,8 +64,11 @@ export class Copier {
     const { overwrite = false, direct, create, writeChecksums } = this.options;
     const { fs, path, status } = target;
     if (status && (status.isDirectory || !overwrite)) throw new PathError(target.label, Reason.exists);
-    const content = await open();
-    if (direct) return fs.writeFile(path, content, create);
+    const content = this.#progress.counting(await open());
+    if (direct) {
+      await fs.writeFile(path, content, create);
+      return writeChecksums ? writeChecksumFile(path) : undefined;
+    }
     const temporary = path + TEMPORARY_SUFFIX;
     try {
       await fs.writeFile(temporary, content, create);
@@ -81,42 +90,42 @@ export class Copier {
       await this.#tasks.idle(key);
       await this.#copyDirectory(source, await lookUpTarget());
     } else {
-      await this.#tasks.start(key, async () => this.#copyFile(source, await lookUpTarget()));
+      await this.#tasks.start([key], async () => this.#copyFile(source, await lookUpTarget()));
     }
   }
 
   async #copyDirectory(source: ExistingItem, target: Item): Promise<void> {
+    // As with mv, and unlike a copy, a directory is never merged into another.
+    if (this.options.removeSources && target.status?.isDirectory)
+      throw new PathError(target.label, Reason.exists);
     if (target.status) requireDirectory(target);
     else await target.fs.mkdirs(target.path);
     for (const entry of await children(source)) {
-      await this.#attempt(() => this.#copy(entry, child(target, entry.status.name), !target.status));
+      await this.#tasks.attempt(() => this.#copy(entry, child(target, entry.status.name), !target.status));
     }
-    if (!this.options.preserve) return;
+    if (!this.options.preserve && !this.options.removeSources) return;
     // Each entry that arrives changes the directory's time.
     await this.#tasks.settled();
-    await preserveAttributes(source, target);
+    await this.#finish(source, target);
   }
 
   async #copyFile(source: ExistingItem, target: Item): Promise<void> {
-    const { verifyChecksums, preserve } = this.options;
+    const { verifyChecksums, direct, overwrite } = this.options;
+    // Creating the target would destroy the source before it was read.
+    if (direct && overwrite && source.fs === target.fs && source.path === target.path) {
+      throw new PathError(source.label, 'are identical', target.label);
+    }
     await this.copyStream(
       async () => (await source.fs.open(source.path, { verifyChecksums })).chunks(),
       target,
     );
-    if (preserve) await preserveAttributes(source, target);
+    await this.#finish(source, target);
   }
 
-  async #attempt(work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      this.#tasks.fail(error);
-    }
+  async #finish(source: ExistingItem, target: Item): Promise<void> {
+    await preserve(this.options.preserve ?? [], source, target);
+    // Between a file and itself, the copy is the only one left.
+    const isTheCopy = source.fs === target.fs && source.path === target.path;
+    if (this.options.removeSources && !isTheCopy) await source.fs.delete(source.path);
   }
-}
-
-async function preserveAttributes({ status }: ExistingItem, { fs, path }: Item): Promise<void> {
-  await fs.setTimes(path, status);
-  await fs.setOwner(path, status);
-  await fs.setMode(path, status.mode);
 }

@@ -1,16 +1,8 @@
 // The rules that copying and moving share about where each source ends up.
 import { posix } from 'node:path';
-import { isWithin } from '../../../shared/hdfs/path.ts';
+import { isWithin, qualified } from '../../../shared/hdfs/path.ts';
 import { PathError, quoted, Reason } from './errors.ts';
-import {
-  child,
-  type ExistingItem,
-  expand,
-  type Item,
-  percentEncoded,
-  qualified,
-  requireDirectory,
-} from './item.ts';
+import { child, type ExistingItem, expand, type Item, percentEncoded, requireDirectory } from './item.ts';
 import type { Shell } from './shell.ts';
 
 /** Removes the last of several operands, which is the destination. A single one goes to the working directory. */
@@ -30,10 +22,16 @@ export async function checkDestination(
   sourceCount: number,
   overwrite: boolean,
 ): Promise<void> {
-  const { fs, path, label, status } = destination;
+  const { label, status } = destination;
   if (sourceCount > 1) return requireDirectory(destination);
   if (status && !status.isDirectory && !overwrite) throw new PathError(label, Reason.exists);
-  if (status || (!looksLikeDirectory(destination) && (await fs.stat(posix.dirname(path))))) return;
+  if (!status) await requireParent(destination);
+}
+
+/** For an item that is missing. If it is spelt as a directory, it counts as its own parent. */
+export async function requireParent(item: Item): Promise<void> {
+  const { fs, path, label } = item;
+  if (!looksLikeDirectory(item) && (await fs.stat(posix.dirname(path)))) return;
   const uri = fs.url + percentEncoded(path);
   throw new PathError(label, uri === label ? Reason.missing : `${Reason.missing}: ${quoted(uri)}`);
 }

@@ -10,7 +10,7 @@ import { parseOperand } from './item.ts';
 /** Finds the file system that a path is on. Each is opened once. */
 export class FileSystems {
   readonly #byUrl = new Map<string, FileSystem>();
-  #defaults: Configuration | undefined;
+  #defaults: Promise<Configuration> | undefined;
 
   constructor(private readonly environment: Environment) {}
 
@@ -20,18 +20,19 @@ export class FileSystems {
     if (scheme && scheme !== 'hdfs') throw new Error(`No FileSystem for scheme "${scheme}"`);
     if (authority) return this.#hdfs(authority, this.environment.config);
 
-    this.#defaults ??= await this.#findDefaults();
-    const defaultFs = this.#defaults.get(clientSettings.defaultFs);
+    this.#defaults ??= this.#findDefaults();
+    const defaults = await this.#defaults;
+    const defaultFs = defaults.get(clientSettings.defaultFs);
     if (!defaultFs) throw new Error(`${quoted(path)} names no cluster, and fs.defaultFS is not set`);
     const named = parsePath(defaultFs);
-    if (named.scheme === 'hdfs' && named.authority) return this.#hdfs(named.authority, this.#defaults);
+    if (named.scheme === 'hdfs' && named.authority) return this.#hdfs(named.authority, defaults);
     if (named.scheme === 'file' && !scheme) return this.local();
     throw new Error(`${quoted(path)} names no cluster, and neither does fs.defaultFS: ${defaultFs}`);
   }
 
   async local(): Promise<FileSystem> {
     const { LocalFileSystem } = await import('./local-file-system.ts');
-    return this.#once('file://', () => new LocalFileSystem());
+    return this.#once('file://', () => new LocalFileSystem(this.environment.host.clock));
   }
 
   close(): void {

@@ -1,15 +1,23 @@
 // Values as FsShell prints them.
 
 const PREFIXES = ['K', 'M', 'G', 'T', 'P', 'E'];
-const STICKY_BIT = 0o1000;
+export const STICKY_BIT = 0o1000;
 
 /** `1023`, `1 K`, `1.5 M`. Only an exact multiple has no decimal. */
 export function formatSize(bytes: number): string {
+  if (bytes < 0) return `-${formatSize(-bytes)}`;
   if (bytes < 1024) return `${bytes}`;
   let scaled = bytes / 1024;
   let prefix = 0;
   for (; Number(scaled.toFixed(1)) >= 1024; prefix++) scaled /= 1024;
   return `${Number.isInteger(scaled) ? scaled : scaled.toFixed(1)} ${PREFIXES[prefix]}`;
+}
+
+/** What the flag `-h` chooses between. */
+export function sizeFormat(isForHumans = false): (bytes: number) => string {
+  if (isForHumans) return formatSize;
+  // Java's largest long is the root's quota. A number comes no nearer to it than this.
+  return (bytes) => (bytes < 2 ** 63 ? `${BigInt(bytes)}` : `${2n ** 63n - 1n}`);
 }
 
 /** `rwxr-x--T` */
@@ -23,6 +31,12 @@ export function formatMode(mode: number): string {
 export function formatTime(timeMs: number): string {
   const localMs = timeMs - new Date(timeMs).getTimezoneOffset() * 60_000;
   return new Date(localMs).toISOString().replace(/T(.*)\.(.*)Z/, ' $1,$2');
+}
+
+/** From year, month, day, hour, minute and second in this machine's time zone. */
+export function localTimeMs(fields: readonly (string | undefined)[]): number {
+  const [year = 0, month = 1, ...rest] = fields.map((field) => Number(field ?? 0));
+  return new Date(year, month - 1, ...rest).getTime();
 }
 
 /** `2024-02-29 23:59` */

@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { glob, hasWildcard, unquote } from '../../../shared/hdfs/glob.ts';
 import type { FileStatus } from '../../../shared/hdfs/index.ts';
 import { byPath, childPath, type PathParts, parsePath, resolvePath } from '../../../shared/hdfs/path.ts';
-import { asError } from '../../../shared/util/errors.ts';
-import { PathError, Reason, UsageError } from './errors.ts';
+import { asUsage, PathError, Reason } from './errors.ts';
 import type { FileSystem } from './file-system.ts';
 
 /** A path that a command works on. */
@@ -20,11 +19,7 @@ export type Item = Readonly<{
 export type ExistingItem = Item & Readonly<{ status: FileStatus }>;
 
 export function parseOperand(operand: string): PathParts {
-  try {
-    return parsePath(operand);
-  } catch (error) {
-    throw new UsageError(asError(error).message);
-  }
+  return asUsage(() => parsePath(operand));
 }
 
 /** Takes `path` as it is, not as a pattern. */
@@ -59,6 +54,11 @@ export function existing(item: Item): ExistingItem {
   return { ...item, status };
 }
 
+export function existingFile(item: Item): ExistingItem {
+  if (item.status?.isDirectory) throw new PathError(item.label, Reason.isDirectory);
+  return existing(item);
+}
+
 export function requireDirectory(item: Item): void {
   if (!existing(item).status.isDirectory) throw new PathError(item.label, Reason.notDirectory);
 }
@@ -88,9 +88,4 @@ export function sorted<T extends Item>(items: readonly T[]): T[] {
 /** As Java's URI class does it, which leaves most letters of other scripts alone. */
 export function percentEncoded(path: string): string {
   return path.replace(/[\p{Cc}\p{Z}"#%<>?[\\\]^`{|}]/gu, encodeURIComponent);
-}
-
-/** As Java's Path class prints it. */
-export function qualified(fs: FileSystem, path: string): string {
-  return fs.url.replace(/\/\/$/, '') + path;
 }

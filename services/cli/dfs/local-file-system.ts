@@ -4,9 +4,19 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
-import type { ContentSummary, FileReader, FileStatus } from '../../../shared/hdfs/index.ts';
-import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
-import { hasCode } from '../../../shared/util/errors.ts';
+import { RIGHTS } from '../../../shared/hdfs/acl-spec.ts';
+import type {
+  ContentSummary,
+  FileReader,
+  FileStatus,
+  FileSystemStatus,
+  QuotaUsage,
+  Rights,
+} from '../../../shared/hdfs/index.ts';
+import { Trash } from '../../../shared/hdfs/trash.ts';
+import type { Clock } from '../../../shared/host/host.ts';
+import { AccessControlException, FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
+import { asError, hasCode } from '../../../shared/util/errors.ts';
 import { checksumFileOf, isChecksumFile } from './checksum-file.ts';
 import type { FileSystem } from './file-system.ts';
 
@@ -24,7 +34,34 @@ export class LocalFileSystem implements FileSystem {
   readonly url = 'file://';
   readonly workingDirectory = process.cwd();
   readonly homeDirectory = homedir();
+  readonly quotas = {
+    usage: async (path: string): Promise<QuotaUsage> => (await this.contentSummary(path)).quotas,
+  };
+  readonly trash: Trash;
   readonly #ownerships = new Map<string, Ownership>();
+
+  constructor(clock: Clock) {
+    this.trash = new Trash(this, clock);
+  }
+
+  resolve(path: string): string {
+    return path;
+  }
+
+  async access(path: string, rights: Rights): Promise<void> {
+    await fs.promises.access(path, RIGHTS.indexOf(rights)).catch((error) => {
+      throw AccessControlException(asError(error).message);
+    });
+  }
+
+  async status(path: string): Promise<FileSystemStatus> {
+    const { bsize, blocks, bfree } = await translated(() => fs.statfsSync(path));
+    return {
+      capacityBytes: blocks * bsize,
+      usedBytes: (blocks - bfree) * bsize,
+      remainingBytes: bfree * bsize,
+    };
+  }
 
   async stat(path: string): Promise<FileStatus | undefined> {
     try {
@@ -50,12 +87,20 @@ export class LocalFileSystem implements FileSystem {
 
   async delete(path: string, { recursive = false } = {}): Promise<boolean> {
     if (path === '/' || !fs.existsSync(path)) return false;
-    await translated(() => fs.rmSync(path, { recursive }));
+    const isDirectory = fs.lstatSync(path).isDirectory();
+    if (isDirectory && !recursive && (await this.list(path)).length > 0) {
+      throw new Error(`Directory ${path} is not empty`);
+    }
+    await translated(() => (isDirectory && !recursive ? fs.rmdirSync(path) : fs.rmSync(path, { recursive })));
     fs.rmSync(checksumFileOf(path), { force: true });
     return true;
   }
 
-  async rename(from: string, to: string, { overwrite = false } = {}): Promise<void> {
+  async rename(
+    from: string,
+    to: string,
+    { overwrite = false }: { overwrite?: boolean; toTrash?: boolean } = {},
+  ): Promise<void> {
     if (!overwrite && fs.existsSync(to)) throw new Error(`${to} (File exists)`);
     await translated(() => fs.renameSync(from, to));
     // With another file's checksums beside it, Hadoop would take this one for corrupt.
@@ -110,11 +155,12 @@ export class LocalFileSystem implements FileSystem {
     return 0;
   }
 
-  async open(path: string): Promise<Pick<FileReader, 'chunks'>> {
+  async open(path: string): Promise<Pick<FileReader, 'length' | 'chunks'>> {
     await translated(() => fs.accessSync(path, fs.constants.R_OK));
     const stats = fs.statSync(path);
     const isSmall = stats.isFile() && stats.size <= SMALL_FILE_BYTES;
     return {
+      length: stats.isFile() ? stats.size : Number.POSITIVE_INFINITY,
       // A generator, so that the file is opened only once somebody reads.
       async *chunks(start, end = Number.POSITIVE_INFINITY) {
         if (isSmall) yield fs.readFileSync(path).subarray(start, end);
@@ -127,6 +173,7 @@ export class LocalFileSystem implements FileSystem {
   writeFile(path: string, content: AsyncIterable<Buffer>): Promise<void> {
     return translated(() => {
       fs.mkdirSync(dirname(path), { recursive: true });
+      fs.rmSync(checksumFileOf(path), { force: true });
       const fd = fs.openSync(path, 'w');
       return pipeline(content, fs.createWriteStream(path, { fd, highWaterMark: BUFFER_BYTES }));
     });

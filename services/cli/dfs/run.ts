@@ -1,4 +1,4 @@
-import { COMMANDS, usageOf, usageOfAll } from './commands.ts';
+import { isCommand, loadCommand, usageOf, usageOfAll } from './commands.ts';
 import type { Environment } from './environment.ts';
 import { UsageError } from './errors.ts';
 import { parseGenericOptions } from './generic-options.ts';
@@ -12,20 +12,19 @@ export async function runDfs(argv: readonly string[], environment: Environment):
   const { settings, rest } = await parseGenericOptions(argv);
   const [word, ...args] = rest;
   const name = word?.slice(1) ?? '';
-  const command = word?.startsWith('-') ? COMMANDS.get(name) : undefined;
   const refuse = (...lines: string[]): number => {
     environment.stderr.write(`${lines.join('\n')}\n`);
     return EXIT_USAGE;
   };
   if (word === undefined) return refuse(usageOfAll());
-  if (!command) {
-    const hint = COMMANDS.has(word) ? [`Did you mean -${word}?  This command begins with a dash.`] : [];
+  if (!word.startsWith('-') || !isCommand(name)) {
+    const hint = isCommand(word) ? [`Did you mean -${word}?  This command begins with a dash.`] : [];
     return refuse(`${word}: Unknown command`, ...hint, usageOfAll());
   }
 
   const shell = new Shell(name, { ...environment, config: environment.config.with(settings) });
   try {
-    const run = await command.load();
+    const run = await loadCommand(name);
     await shell.attempt(() => run(shell, args)).finally(() => shell.close());
     return shell.hasFailed ? EXIT_FAILURE : 0;
   } catch (error) {

@@ -4,6 +4,7 @@ import type { Environment } from './environment.ts';
 import { UsageError } from './errors.ts';
 import { FileSystems } from './file-systems.ts';
 import { expand, type Item } from './item.ts';
+import { lookAhead } from './look-ahead.ts';
 import { Output } from './output.ts';
 
 /** What every command works with. A failure on one path is reported, and the command goes on to the next. */
@@ -25,7 +26,11 @@ export class Shell {
     if (error instanceof UsageError) throw error;
     this.hasFailed = true;
     // A NameNode's message goes on with its stack trace.
-    this.output.warn(`${this.commandName}: ${asError(error).message.split('\n', 1)[0]}\n`);
+    this.warn(asError(error).message.replace(/\n.*/s, ''));
+  }
+
+  warn(message: string): void {
+    this.output.warn(`${this.commandName}: ${message}\n`);
   }
 
   async attempt(work: () => void | Promise<void>): Promise<void> {
@@ -44,8 +49,10 @@ export class Shell {
   /** The operands with their globs expanded. A path that does not exist stays, as an item without a status. */
   async expand(operands: readonly string[], { allowNoMatch = false } = {}): Promise<Item[]> {
     const matches: Item[][] = [];
-    await this.forEach(operands, async (operand) => {
-      matches.push(await expand(await this.fileSystems.of(operand), operand, allowNoMatch));
+    const match = async (operand: string): Promise<Item[]> =>
+      expand(await this.fileSystems.of(operand), operand, allowNoMatch);
+    await this.forEach(lookAhead(operands, match), async ([, items]) => {
+      matches.push(await items);
     });
     return matches.flat();
   }

@@ -95,9 +95,9 @@ test('tasks overlap up to the limit, and their failures come in the order of the
   const reports = [];
   const tasks = new OrderedTasks(2, (error) => reports.push(error));
   const [slow, quick] = [deferred(), deferred()];
-  await tasks.start('a', () => slow.promise);
-  await tasks.start('b', () => quick.promise);
-  const third = tasks.start('c', () => Promise.reject('third'));
+  await tasks.start(['/a'], () => slow.promise);
+  await tasks.start(['/b'], () => quick.promise);
+  const third = tasks.start(['/c'], () => Promise.reject('third'));
   quick.reject('second');
   await third;
   expect(reports).toEqual([]);

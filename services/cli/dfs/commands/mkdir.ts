@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
+import { qualified } from '../../../../shared/hdfs/path.ts';
 import { parseArguments } from '../arguments.ts';
 import { PathError, Reason } from '../errors.ts';
-import { qualified, requireDirectory } from '../item.ts';
+import { requireDirectory } from '../item.ts';
 import type { Shell } from '../shell.ts';
+import { visitAll } from '../walk.ts';
 
 export async function mkdir(shell: Shell, args: readonly string[]): Promise<void> {
   const { flags, operands } = parseArguments(args, { flags: ['p'], least: 1 });
-  await shell.forEach(await shell.expand(operands), async (item) => {
+  await visitAll(shell, await shell.expand(operands), async (item) => {
     const { fs, path } = item;
     if (item.status) {
       requireDirectory(item);

@@ -1,0 +1,86 @@
+// Hadoop's compression codecs. Each library is loaded when a file needs it.
+import { PassThrough, pipeline } from 'node:stream';
+import { createGunzip, createInflate } from 'node:zlib';
+import type { Content } from '../content.ts';
+import { Input } from './input.ts';
+
+export type Codec = (compressed: Content) => Content;
+
+/** Hadoop's writers make blocks of 256 KiB unless told otherwise. */
+const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
+
+export const gunzip: Codec = (compressed) => through(compressed, createGunzip());
+const inflate: Codec = (compressed) => through(compressed, createInflate());
+
+const CODECS: readonly (readonly [className: string, extension: string, codec: Codec])[] = [
+  ['DefaultCodec', '.deflate', inflate],
+  ['DeflateCodec', '.deflate', inflate],
+  ['GzipCodec', '.gz', gunzip],
+  ['BZip2Codec', '.bz2', bunzip2],
+  ['SnappyCodec', '.snappy', unsnappy],
+  ['Lz4Codec', '.lz4', unlz4],
+  ['ZStandardCodec', '.zst', unzstd],
+];
+
+export function codecOfFile(path: string): Codec | undefined {
+  return CODECS.find(([, extension]) => path.endsWith(extension))?.[2];
+}
+
+export function codecOfClass(name: string): Codec {
+  const codec = CODECS.find(([className]) => name === `org.apache.hadoop.io.compress.${className}`)?.[2];
+  if (!codec) throw new Error(`Unknown codec: ${name}`);
+  return codec;
+}
+
+/** A failure anywhere in the pipeline reaches whoever reads its end. */
+export function through<T = Buffer>(content: Content, transform: NodeJS.ReadWriteStream): AsyncIterable<T> {
+  return pipeline(content, transform, new PassThrough({ objectMode: true }), () => {});
+}
+
+export async function* bunzip2(compressed: Content): Content {
+  const { default: createBunzip2 } = await import('unbzip2-stream');
+  yield* through(compressed, createBunzip2());
+}
+
+export async function* unzstd(compressed: Content): Content {
+  const { Decompress } = await import('fzstd');
+  const ready: Buffer[] = [];
+  const decompressor = new Decompress((bytes) => ready.push(Buffer.from(bytes)));
+  for await (const piece of compressed) {
+    decompressor.push(piece);
+    yield* ready.splice(0);
+  }
+  decompressor.push(new Uint8Array(), true);
+  yield* ready;
+}
+
+async function* unsnappy(compressed: Content): Content {
+  const { default: snappy } = await import('snappyjs');
+  yield* unpackBlocks(compressed, (chunk, mostBytes) => snappy.uncompress(chunk, mostBytes));
+}
+
+async function* unlz4(compressed: Content): Content {
+  const { default: lz4 } = await import('lz4js');
+  yield* unpackBlocks(compressed, (chunk, mostBytes) => {
+    const bytes = Buffer.alloc(mostBytes);
+    return bytes.subarray(0, lz4.decompressBlock(chunk, bytes, 0, chunk.length, 0));
+  });
+}
+
+/** Hadoop's own framing: a block's unpacked length, then chunks with their packed lengths until it is full. */
+async function* unpackBlocks(
+  compressed: Content,
+  unpack: (chunk: Buffer, mostBytes: number) => Buffer,
+): Content {
+  const input = new Input(compressed);
+  while (!(await input.isAtEnd())) {
+    let leftBytes = await input.int();
+    if (leftBytes < 0 || leftBytes > MAX_BLOCK_BYTES)
+      throw new Error("The file is not in Hadoop's block format");
+    while (leftBytes > 0) {
+      const bytes = unpack(await input.bytes(await input.int()), leftBytes);
+      leftBytes -= bytes.length;
+      yield bytes;
+    }
+  }
+}
