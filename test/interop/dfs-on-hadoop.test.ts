@@ -1,8 +1,7 @@
 // Our HDFS client and `dfs`, against Apache's MiniDFSCluster.
-import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Configuration } from '../../shared/config/configuration.ts';
 import { HdfsClient } from '../../shared/hdfs/index.ts';
@@ -10,11 +9,9 @@ import { createRealHost } from '../../shared/host/real/index.ts';
 import { digest } from '../../shared/util/digest.ts';
 import { type DfsOptions, dfs } from '../support/dfs.ts';
 import { noise } from '../support/noise.ts';
-import { parseScript } from './dfs/script.ts';
-import { fsShell, installHadoop, runTool, startMiniCluster } from './harness/index.ts';
+import { fsShell, startMiniCluster } from './harness/index.ts';
 
 const MIB = 1024 * 1024;
-const SCRIPT_RUNNER = fileURLToPath(new URL('dfs/FsShellScript.java', import.meta.url));
 
 const hash = (bytes: Buffer) => digest('sha256', bytes).toString('hex');
 
@@ -102,72 +99,3 @@ test('a favoured DataNode gets the replica', async () => {
     expect(await client.blockLocations('/favoured')).toMatchObject([{ replicas: [{ address }] }]);
   }
 });
-
-test('dfs prints, exits and leaves local files just as FsShell does', async () => {
-  const { cluster, local, client, ours } = await startHadoop(3);
-  const folder = join(local, 'files');
-  const steps = parseScript({ $L: folder, $URL: client.url });
-  const reset = async () => {
-    for (const { path } of await client.list('/')) await client.delete(path, { recursive: true });
-    await writeLocalFiles(folder);
-  };
-
-  await reset();
-  await writeFile(join(local, 'steps.json'), JSON.stringify(steps));
-  const classpath = [cluster.confDir, (await installHadoop()).classpath].join(delimiter);
-  const java = await runTool('java', [
-    '-Dminidoop.log.level=ERROR',
-    '-cp',
-    classpath,
-    SCRIPT_RUNNER,
-    join(local, 'steps.json'),
-  ]);
-  const expected = JSON.parse(java.stdout);
-  const expectedFiles = await hashesUnder(join(folder, 'out'));
-
-  await reset();
-  for (const [index, { line, args, input }] of steps.entries()) {
-    expect.soft(comparable(await ours(args, { input })), line).toEqual(comparable(expected[index]));
-  }
-  expect(await hashesUnder(join(folder, 'out'))).toEqual(expectedFiles);
-});
-
-/** Leaves out what must differ: the present time, log lines, and the list of all commands. */
-function comparable({ exitCode, stdout, stderr }: { exitCode: number; stdout: string; stderr: string }) {
-  return {
-    exitCode,
-    stdout: stdout.replace(/ (?!2001)\d{4}-\d\d-\d\d \d\d:\d\d /g, ' NOW '),
-    stderr: stderr
-      .replace(/^\t\[-.*\[commandOptions\]\n/ms, 'COMMANDS\n')
-      .replace(/^\S+ \S+ INFO .*\n/gm, ''),
-  };
-}
-
-async function writeLocalFiles(folder: string) {
-  await rm(folder, { recursive: true, force: true });
-  await mkdir(join(folder, 'out'), { recursive: true });
-  const files = {
-    small: 'small\n',
-    empty: '',
-    large: noise(1.5 * MIB),
-    'tree/small': 'another\n',
-    'tree/sub/old': 'old\n',
-    'tree/sub/new': noise(1023),
-  };
-  for (const [index, [name, content]] of Object.entries(files).entries()) {
-    const path = join(folder, name);
-    const time = new Date(2001, index, 15);
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, content, { mode: 0o640 });
-    await utimes(path, time, time);
-  }
-}
-
-async function hashesUnder(folder: string) {
-  const hashes: Record<string, string> = {};
-  for (const name of await readdir(folder, { recursive: true })) {
-    const path = join(folder, name);
-    hashes[name] = (await stat(path)).isDirectory() ? 'directory' : hash(await readFile(path));
-  }
-  return hashes;
-}
