@@ -48,10 +48,10 @@ export class ReplicaStore {
     return this.#replicas.keys();
   }
 
-  /** Undefined also for a copy that is still arriving. */
+  /** Undefined also for a copy that is still arriving, and for a replica that is as good as deleted. */
   get(blockId: number): Replica | undefined {
     const replica = this.#replicas.get(blockId);
-    return replica?.label.state === 'TEMPORARY' ? undefined : replica;
+    return replica?.label.state === 'TEMPORARY' || replica?.doomed ? undefined : replica;
   }
 
   /** The replica of this version of the block, or of a newer one. */
@@ -76,7 +76,8 @@ export class ReplicaStore {
     return this.#lock.run(blockId, async () => {
       const old = this.#replicas.get(blockId);
       if (old) {
-        if (!givesWayTo(old.label, creation)) throw ReplicaAlreadyExistsException(`${old} already exists`);
+        if (!old.doomed && !givesWayTo(old.label, creation))
+          throw ReplicaAlreadyExistsException(`${old} already exists`);
         await this.#remove(old);
       }
       const label = { blockId, generationStamp, state, checksum, committed: EMPTY_EXTENT };
@@ -167,7 +168,7 @@ export class ReplicaStore {
     return this.#lock.run(replica.label.blockId, async () => {
       await writer.close();
       const isCurrent = this.#replicas.get(replica.label.blockId) === replica;
-      if (isCurrent && replica.label.state === 'TEMPORARY') await this.#remove(replica);
+      if (isCurrent && (replica.label.state === 'TEMPORARY' || replica.doomed)) await this.#remove(replica);
     });
   }
 
@@ -175,7 +176,10 @@ export class ReplicaStore {
   delete({ blockId, generationStamp }: BlockVersion): Promise<void> {
     return this.#lock.run(blockId, async () => {
       const replica = this.#replicas.get(blockId);
-      if (replica && replica.label.generationStamp <= generationStamp) await this.#remove(replica);
+      if (!replica || replica.label.generationStamp > generationStamp) return;
+      // A writer whose file was deleted is to hear that from the NameNode, and not to blame this node.
+      if (replica.writer && replica.label.state !== 'TEMPORARY') replica.doomed = true;
+      else await this.#remove(replica);
     });
   }
 

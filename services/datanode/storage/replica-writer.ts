@@ -49,7 +49,7 @@ export class ReplicaWriter implements Writer {
     return this.#received.length - this.replica.stored.length;
   }
 
-  /** Resolves if a recovery or a deletion takes the replica away. */
+  /** Resolves if a recovery or a newer version takes the replica away. */
   get evicted(): Promise<void> {
     return this.#evicted.promise;
   }

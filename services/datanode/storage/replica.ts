@@ -16,6 +16,8 @@ export class Replica {
   /** What this node and all after it in the pipeline hold. Only this much is sure to outlive a recovery. */
   acknowledged: Extent;
   writer: Writer | undefined;
+  /** Deleted while it was being written. It goes when its writer ends. */
+  doomed = false;
   /** Of the latest recovery that froze it. No writer with an older stamp may have it again. */
   recoveryId = 0;
 

@@ -45,7 +45,14 @@ export class Volume {
   async report(): Promise<StorageReport> {
     const { capacityBytes, freeBytes } = await this.disk.space(this.directory);
     const { storageId, type } = this;
-    return { storageId, type, capacityBytes, usedBytes: this.#usedBytes, remainingBytes: freeBytes, failed: false };
+    return {
+      storageId,
+      type,
+      capacityBytes,
+      usedBytes: this.#usedBytes,
+      remainingBytes: freeBytes,
+      failed: false,
+    };
   }
 
   #path(label: Label): string {
