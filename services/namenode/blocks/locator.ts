@@ -15,7 +15,7 @@ import type { Pipelines } from './pipelines.ts';
 import type { Replicas } from './replicas.ts';
 
 /** Without a `user`, locations come with no leave to read them. */
-export type Reader = Readonly<{ ip: string; user?: string }>;
+export type Reader = Readonly<{ ip: string; user?: string; mayMove?: boolean }>;
 
 type Located = Encodable<typeof LocatedBlock>;
 
@@ -32,6 +32,7 @@ type Parts = Readonly<{
 const NO_TOKEN: Token = { identifier: Buffer.alloc(0), password: Buffer.alloc(0), kind: '', service: '' };
 /** A pipeline's recovery also sends a replica from one node to another. */
 const WRITER_MODES: readonly AccessMode[] = ['READ', 'WRITE', 'COPY'];
+const MOVER_MODES: readonly AccessMode[] = ['READ', 'COPY', 'REPLACE'];
 
 /** Tells where blocks are, or are to go, with the token that DataNodes will ask for. */
 export class Locator {
@@ -84,7 +85,8 @@ export class Locator {
     const { replicas, pipelines, tokens } = this.parts;
     const sound = block.state === 'complete' ? replicas.live(block) : pipelines.members(block);
     const storages = this.#nearestFirst(sound.length > 0 ? sound : replicas.corrupt(block), reader.ip);
-    const token = reader.user === undefined ? NO_TOKEN : tokens.issue(reader.user, block.id, ['READ']);
+    const modes = reader.mayMove ? MOVER_MODES : (['READ'] as const);
+    const token = reader.user === undefined ? NO_TOKEN : tokens.issue(reader.user, block.id, modes);
     return this.#describe(block, offset, storages, sound.length === 0 && storages.length > 0, token);
   }
 

@@ -121,12 +121,17 @@ export function typesToAdd(policy: StoragePolicy, held: readonly Storage[], coun
 }
 
 /** The replica that a block misses least, given the types that it should keep. */
-export function chooseExcess(replicas: readonly Storage[], wanted: readonly StorageType[]): Storage {
+export function chooseExcess(
+  replicas: readonly Storage[],
+  wanted: readonly StorageType[],
+  replaced?: DataNode,
+): Storage {
   const nodes = replicas.map(({ node }) => node);
   const spareTypes = typesWithout(replicas.map(lastingType), wanted);
   const preferences: ((storage: Storage) => boolean)[] = [
     ({ node }) => !isOneRack(nodes.filter((other) => other !== node)),
     (storage) => spareTypes.includes(lastingType(storage)),
+    ({ node }) => node === replaced,
     ({ node }) => node.isStale,
     ({ node }) => countOnRack(nodes, node.rack) > 1,
   ];

@@ -43,6 +43,7 @@ export class Repair implements CopyPlanner {
   readonly corrupt = new IdSet();
   #isRunning = false;
   #isRetryDue = false;
+  #replaced: DataNode | undefined;
 
   constructor(private readonly parts: Parts) {
     this.copier = new Copier(parts.clock, parts.settings, parts.blocks, parts.locator, this);
@@ -68,6 +69,13 @@ export class Repair implements CopyPlanner {
       const block = this.parts.blocks.get(id);
       if (block) this.review(block);
     });
+  }
+
+  /** If recording a replica leaves one too many, that of the `replaced` node goes, unless a rack would go with it. */
+  replacing(replaced: DataNode | undefined, record: () => void): void {
+    this.#replaced = replaced;
+    record();
+    this.#replaced = undefined;
   }
 
   isShort(block: Block): boolean {
@@ -183,7 +191,7 @@ export class Repair implements CopyPlanner {
     const wanted = wantedTypes(policyOf(block.file), this.parts.blocks.replicationOf(block));
     let certain = live.filter((storage) => isCertain(block, storage));
     while (certain.length > this.parts.blocks.replicationOf(block)) {
-      const excess = chooseExcess(certain, wanted);
+      const excess = chooseExcess(certain, wanted, this.#replaced);
       this.parts.replicas.discard(block, excess.node, block.generationStamp);
       certain = certain.filter((storage) => storage !== excess);
     }

@@ -66,7 +66,7 @@ export function dataNodeService(nameNode: NameNode): Service {
 }
 
 function takeReplicas(
-  { state, replicas, copier, safeMode }: NameNode,
+  { state, topology, replicas, repair, copier, safeMode }: NameNode,
   { node, mailbox }: Session,
   { storageId, replicas: reports }: StorageReplicas,
   corruptIds: ReadonlySet<number>,
@@ -80,7 +80,8 @@ function takeReplicas(
     mailbox.deletionEnded(blockId);
     const block = state.blocks.get(blockId);
     if (block) {
-      replicas.record(block, storage, report, corruptIds.has(blockId));
+      const replaced = topology.byUuid.get(report.replacedUuid ?? '');
+      repair.replacing(replaced, () => replicas.record(block, storage, report, corruptIds.has(blockId)));
       if (report.state === 'FINALIZED') copier.arrived(block, node);
     } else if (blockId <= state.identity.current.lastBlockId) {
       mailbox.delete(blockId, generationStamp);

@@ -12,8 +12,15 @@ import { checkReadable } from './xattrs.ts';
 export const readingOperations: Operations<typeof readingMethods> = {
   getFileInfo: (context, { src }) => describe(context, src),
   getFileLinkInfo: (context, { src }) => describe(context, src),
-  getLocatedFileInfo: (context, { src = '', needBlockToken }) =>
-    describe(context, src, needBlockToken ? context.call.caller : { ip: context.call.caller.ip }),
+
+  getLocatedFileInfo(context, { src = '', needBlockToken }) {
+    const { ip, user } = context.call.caller;
+    return describe(
+      context,
+      src,
+      needBlockToken ? { ip, user, mayMove: context.permissions.isSuperuser } : { ip },
+    );
+  },
 
   getListing(context, { src, startAfter, needLocation }) {
     const path = lookUpToRead(context, src);

@@ -57,6 +57,8 @@ export const ReplicaReport = message('minidoop.hdfs.ReplicaReport', {
   generationStamp: required(2, uint64),
   numBytes: required(3, uint64),
   state: required(4, ReplicaState),
+  /** In the first report after a move: the UUID of the DataNode whose replica this one is to replace. */
+  replacedUuid: optional(10, string),
 });
 export type ReplicaReport = Decoded<typeof ReplicaReport>;
 
