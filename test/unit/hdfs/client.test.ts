@@ -262,6 +262,15 @@ describe('reading', () => {
       await expect(fs.readFile('/f')).rejects.toMatchObject({ name: 'ChecksumException' });
     }));
 
+  test('gives out corrupt bytes when told not to verify them', () =>
+    withClient({}, async ({ fs, tap }) => {
+      await fs.writeFile('/f', 'q'.repeat(5000));
+      tap.received = spoil;
+      const bytes = await (await fs.open('/f', { verifyChecksums: false })).read(0, 5000);
+      expect(bytes).toHaveLength(5000);
+      expect(`${bytes}`).not.toBe('q'.repeat(5000));
+    }));
+
   test('never splices in a file that took the place of the one it opened', () =>
     withClient({}, async ({ fs }) => {
       await fs.writeFile('/f', noise(5 * BLOCK, 'old'));

@@ -11,26 +11,29 @@ async function snapshot(fs, path, name) {
   await fs.snapshots.create(path, name);
 }
 
-test.each([undefined, 0, 2, 4, 8])('a truncation copies a block that a snapshot holds (restart after %s ms)', (restartMs) =>
-  withWorld({}, async ({ sim, cluster, fs, closed, pass, restart, expectContent }) => {
-    const kept = data.subarray(0, BLOCK_BYTES + 700);
-    await fs.writeFile('/d/f', data);
-    await snapshot(fs, '/d', 's');
-    expect(await fs.truncate('/d/f', kept.length)).toBe(false);
-    if (restartMs !== undefined) {
-      await pass(restartMs);
-      await restart('nn1');
-      await pass(1000);
-    }
-    await closed('/d/f', 10_000);
-    await fs.appendFile('/d/f', 'more');
-    await expectContent('/d/.snapshot/s/f', data);
+test.each([undefined, 0, 2, 4, 8])(
+  'a truncation copies a block that a snapshot holds (restart after %s ms)',
+  (restartMs) =>
+    withWorld({}, async ({ sim, cluster, fs, closed, pass, restart, expectContent }) => {
+      const kept = data.subarray(0, BLOCK_BYTES + 700);
+      await fs.writeFile('/d/f', data);
+      await snapshot(fs, '/d', 's');
+      expect(await fs.truncate('/d/f', kept.length)).toBe(false);
+      if (restartMs !== undefined) {
+        await pass(restartMs);
+        await restart('nn1');
+        await pass(1000);
+      }
+      await closed('/d/f', 10_000);
+      await fs.appendFile('/d/f', 'more');
+      await expectContent('/d/.snapshot/s/f', data);
 
-    await fs.snapshots.delete('/d', 's');
-    const replicaCount = () => cluster.nameNode.daemon.summary().dataNodes.reduce((sum, { blocks }) => sum + blocks, 0);
-    await until(sim.clock, () => replicaCount() === 2 * 3);
-    await expectContent('/d/f', Buffer.concat([kept, Buffer.from('more')]));
-  }),
+      await fs.snapshots.delete('/d', 's');
+      const replicaCount = () =>
+        cluster.nameNode.daemon.summary().dataNodes.reduce((sum, { blocks }) => sum + blocks, 0);
+      await until(sim.clock, () => replicaCount() === 2 * 3);
+      await expectContent('/d/f', Buffer.concat([kept, Buffer.from('more')]));
+    }),
 );
 
 test('a snapshot keeps its length through an append, and its files from being concatenated', () =>
@@ -38,9 +41,18 @@ test('a snapshot keeps its length through an append, and its files from being co
     for (const path of ['/d/a', '/d/b']) await fs.writeFile(path, 'abc');
     await snapshot(fs, '/d', 's');
     await fs.appendFile('/d/a', 'def');
-    await expect(fs.concat('/d/a', ['/d/b'])).rejects.toMatchObject(exception('SnapshotException', 'is in snapshot'));
-    for (const attempt of [(path) => fs.append(path), (path) => fs.truncate(path, 0), (path) => fs.recoverLease(path), (path) => fs.concat(path, ['/d/b'])])
-      await expect(attempt('/d/.snapshot/s/a')).rejects.toMatchObject(exception('SnapshotAccessControlException'));
+    await expect(fs.concat('/d/a', ['/d/b'])).rejects.toMatchObject(
+      exception('SnapshotException', 'is in snapshot'),
+    );
+    for (const attempt of [
+      (path) => fs.append(path),
+      (path) => fs.truncate(path, 0),
+      (path) => fs.recoverLease(path),
+      (path) => fs.concat(path, ['/d/b']),
+    ])
+      await expect(attempt('/d/.snapshot/s/a')).rejects.toMatchObject(
+        exception('SnapshotAccessControlException'),
+      );
     await expectContent('/d/.snapshot/s/a', 'abc');
   }));
 
@@ -48,8 +60,12 @@ test('a space quota must have room for the whole of a block that is reopened, an
   withWorld({}, async ({ fs }) => {
     await fs.writeFile('/d/a', data.subarray(0, 100));
     await fs.writeFile('/d/b', data.subarray(0, 100), { replication: 1 });
-    await fs.quotas.setSpace('/d', 599);
-    for (const attempt of [() => fs.append('/d/a'), () => fs.truncate('/d/a', 1), () => fs.concat('/d/a', ['/d/b'])])
+    await fs.quotas.set('/d', { spaceBytes: 599 });
+    for (const attempt of [
+      () => fs.append('/d/a'),
+      () => fs.truncate('/d/a', 1),
+      () => fs.concat('/d/a', ['/d/b']),
+    ])
       await expect(attempt()).rejects.toMatchObject(exception('DSQuotaExceededException'));
     expect(await fs.truncate('/d/a', 0)).toBe(true);
   }));

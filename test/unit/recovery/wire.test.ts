@@ -15,7 +15,10 @@ const checksum = { type: 'CHECKSUM_CRC32C', bytesPerChecksum: 512 };
 /** All of these have one client id, so the first call of each is a repeat of the first one's. */
 function connect({ host, cluster }) {
   const random = { ...host.random, bytes: (count) => Buffer.alloc(count, 7) };
-  return new RpcClient({ ...host, random }, ClientProtocol, { address: cluster.nameNode.daemon.address, user: 'hadoop' });
+  return new RpcClient({ ...host, random }, ClientProtocol, {
+    address: cluster.nameNode.daemon.address,
+    user: 'hadoop',
+  });
 }
 
 test.each(['closes', 'dies'])('a client appends under the old stamp, and %s', (end) =>
