@@ -14,17 +14,16 @@ address = urlsplit(os.environ["MINIDOOP_WEBHDFS"])
 fs = WebHDFS(address.hostname, address.port, user=getpass.getuser())
 
 
-def write(path, data, mode="wb"):
-    # Small blocks, so that one APPEND address is used several times.
-    with fs.open(path, mode, block_size=300_000) as writer:
+def write(path, data):
+    # Each block is an APPEND to one address. Mode "ab" fails inside fsspec, before it sends any data.
+    with fs.open(path, "wb", block_size=300_000) as writer:
         for start in range(0, len(data), 100_000):
             writer.write(data[start : start + 100_000])
 
 
 content = fs.cat_file("/given/content")
 fs.makedirs(f"{root}/names")
-write(f"{root}/draft", content[:CUT])
-write(f"{root}/draft", content[CUT:], "ab")
+write(f"{root}/draft", content)
 fs.mv(f"{root}/draft", f"{root}/copy")
 fs.chmod(f"{root}/copy", "600")
 
