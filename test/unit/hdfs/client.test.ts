@@ -127,20 +127,23 @@ describe('writing', () => {
     }));
 
   test('an idle writer keeps its pipeline and its lease', () =>
-    withClient({ nodes: 3 }, async ({ fs, other, host, tap }) => {
-      const writer = await fs.create('/f');
-      await writer.write('before ');
-      await writer.hflush();
-      const { connections } = tap;
-      await sleep(host.clock, 200_000);
-      await expect(other.create('/f', { overwrite: false })).rejects.toMatchObject({
-        name: 'AlreadyBeingCreatedException',
-      });
-      await writer.write('after');
-      await writer.close();
-      expect(tap.connections).toBe(connections);
-      expect(await other.readFile('/f', 'utf8')).toBe('before after');
-    }));
+    withClient(
+      { nodes: 3, set: { 'ipc.client.connection.maxidletime': '60000' } },
+      async ({ fs, other, host, tap }) => {
+        const writer = await fs.create('/f');
+        await writer.write('before ');
+        await writer.hflush();
+        const { connections } = tap;
+        await sleep(host.clock, 200_000);
+        await expect(other.create('/f', { overwrite: false })).rejects.toMatchObject({
+          name: 'AlreadyBeingCreatedException',
+        });
+        await writer.write('after');
+        await writer.close();
+        expect(tap.connections).toBe(connections);
+        expect(await other.readFile('/f', 'utf8')).toBe('before after');
+      },
+    ));
 
   test('the file survives a DataNode that dies at any point', () => {
     const property = fc.asyncProperty(
