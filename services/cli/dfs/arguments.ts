@@ -17,7 +17,7 @@ export type Arguments<Flag extends string, Option extends string> = Readonly<{
   operands: string[];
 }>;
 
-/** FsShell's rules: flags come first, each has a dash of its own, and `--` ends them. */
+/** FsShell's rules: flags come first, and each has a dash of its own. */
 export function parseArguments<const Flag extends string = never, const Option extends string = never>(
   args: readonly string[],
   syntax: Syntax<Flag, Option>,
@@ -28,7 +28,6 @@ export function parseArguments<const Flag extends string = never, const Option e
   const unknown: string[] = [];
   while (/^-./.test(operands[0] ?? '')) {
     const word = operands.shift() ?? '';
-    if (word === '--') break;
     const flag = syntax.flags?.find((name) => word === `-${name}`);
     const option = syntax.options?.find((name) => word === `-${name}`);
     const valueFollows = operands.length > least && !operands[0]?.startsWith('-');
@@ -44,16 +43,16 @@ export function parseArguments<const Flag extends string = never, const Option e
   return parsed;
 }
 
-/** Removes the first word that fits, wherever it stands before `--`. Some commands find their flags this way. */
+/** Removes the first word that fits, wherever it stands. Some commands find their flags this way. */
 export function takeWord(words: string[], fits: (word: string) => boolean): string | undefined {
-  const index = indexOf(words, fits);
-  return index === undefined ? undefined : words.splice(index, 1)[0];
+  const index = words.findIndex(fits);
+  return index < 0 ? undefined : words.splice(index, 1)[0];
 }
 
 /** Like `takeWord`, for an option and its value. */
 export function takeOption(words: string[], option: string): string | undefined {
-  const index = indexOf(words, (word) => word === option);
-  if (index === undefined) return undefined;
+  const index = words.indexOf(option);
+  if (index < 0) return undefined;
   const [, value] = words.splice(index, 2);
   if (value === undefined) throw new UsageError(`option ${option} requires 1 argument.`);
   return value;
@@ -73,9 +72,4 @@ export function parseInteger(text: string, most = Number.POSITIVE_INFINITY): num
   if (!/^[+-]?\d+$/.test(text)) throw new UsageError(`For input string: "${text}"`);
   if (Number(text) > most) throw new UsageError(`Value out of range. Value:"${text}" Radix:10`);
   return Number(text);
-}
-
-function indexOf(words: readonly string[], fits: (word: string) => boolean): number | undefined {
-  const index = words.findIndex((word) => word === '--' || fits(word));
-  return index < 0 || words[index] === '--' ? undefined : index;
 }

@@ -4,20 +4,19 @@ const PREFIXES = ['K', 'M', 'G', 'T', 'P', 'E'];
 export const STICKY_BIT = 0o1000;
 
 /** `1023`, `1 K`, `1.5 M`. Only an exact multiple has no decimal. */
-export function formatSize(bytes: number): string {
+export function formatSize(size: number | bigint): string {
+  const bytes = Number(size);
   if (bytes < 0) return `-${formatSize(-bytes)}`;
   if (bytes < 1024) return `${bytes}`;
   let scaled = bytes / 1024;
   let prefix = 0;
   for (; Number(scaled.toFixed(1)) >= 1024; prefix++) scaled /= 1024;
-  return `${Number.isInteger(scaled) ? scaled : scaled.toFixed(1)} ${PREFIXES[prefix]}`;
+  return `${BigInt(size) % 1024n ** BigInt(prefix + 1) === 0n ? scaled : scaled.toFixed(1)} ${PREFIXES[prefix]}`;
 }
 
 /** What the flag `-h` chooses between. */
-export function sizeFormat(isForHumans = false): (bytes: number) => string {
-  if (isForHumans) return formatSize;
-  // Java's largest long is the root's quota. A number comes no nearer to it than this.
-  return (bytes) => (bytes < 2 ** 63 ? `${BigInt(bytes)}` : `${2n ** 63n - 1n}`);
+export function sizeFormat(isForHumans = false): (bytes: number | bigint) => string {
+  return isForHumans ? formatSize : String;
 }
 
 /** `rwxr-x--T` */

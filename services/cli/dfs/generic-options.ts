@@ -29,7 +29,8 @@ export async function parseGenericOptions(
       defaultFs['fs.defaultFS'] = /:\/|^file:/.test(value) ? value : `hdfs://${value}`;
     else Object.assign(defined, parseDefinition(value));
   }
-  return { settings: { ...fromFiles, ...defaultFs, ...defined }, rest };
+  // Hadoop's parser drops each `--`, so that no command ever sees one.
+  return { settings: { ...fromFiles, ...defaultFs, ...defined }, rest: rest.filter((word) => word !== '--') };
 }
 
 function parseDefinition(text: string): Settings {

@@ -1,6 +1,6 @@
 import { Readable, type Writable } from 'node:stream';
 import { HdfsClient } from '../client.ts';
-import type { CreateOptions, OpenOptions } from '../types.ts';
+import type { AppendOptions, CreateOptions, OpenOptions } from '../types.ts';
 import { FileWriteStream } from './write-stream.ts';
 
 export type ReadStreamOptions = OpenOptions &
@@ -19,6 +19,11 @@ export class Hdfs extends HdfsClient {
   /** The file is whole and stored when the stream emits `finish`. */
   createWriteStream(path: string, options?: CreateOptions): Writable {
     return new FileWriteStream(() => this.create(path, options));
+  }
+
+  /** Adds to the end of an existing file. */
+  createAppendStream(path: string, options?: AppendOptions): Writable {
+    return new FileWriteStream(() => this.append(path, options));
   }
 
   async *#chunks(path: string, options: ReadStreamOptions): AsyncIterable<Buffer> {

@@ -19,6 +19,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FsShell;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.*;
@@ -77,6 +78,7 @@ public final class FsShellScript {
     Configuration conf = new Configuration();
     // A cached file system would keep the settings of an earlier step.
     conf.setBoolean("fs.hdfs.impl.disable.cache", List.of(step.args).contains("-D"));
+    FileSystem.getLocal(conf).setWriteChecksum(true);
     int status = ToolRunner.run(conf, new FsShell(), step.args);
     return Map.of("exitCode", status & 0xff, "stdout", out.toString(UTF_8), "stderr", err.toString(UTF_8));
   }
@@ -88,7 +90,7 @@ public final class FsShellScript {
       CompressionCodec codec = codecs.getCodecByName(name);
       File file = new File(folder, "lines" + codec.getDefaultExtension());
       try (OutputStream out = codec.createOutputStream(Files.newOutputStream(file.toPath()))) {
-        out.write("a line\n".repeat(50).getBytes(UTF_8));
+        for (int line = 0; line < 50; line++) out.write(("line " + line + "\n").getBytes(UTF_8));
       }
       // Without Hadoop's native library, a SequenceFile cannot be written with gzip.
       if (name.equals("gzip")) continue;

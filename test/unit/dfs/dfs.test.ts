@@ -2,13 +2,15 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { formatMode, formatSize } from '../../../services/cli/dfs/format.ts';
 import { OrderedTasks } from '../../../services/cli/dfs/ordered-tasks.ts';
+import { createRealHost } from '../../../shared/host/real/index.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
 import { dfs } from '../../support/dfs.ts';
 
-function folderWith(files: Record<string, string>) {
+function folderWith(files: Record<string, string | Buffer>) {
   const root = mkdtempSync(join(tmpdir(), 'minidoop-dfs-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
   for (const [name, text] of Object.entries(files)) {
@@ -120,3 +122,36 @@ test.each([
 test('the sticky bit takes the place of the last x', () => {
   expect([0o1777, 0o1750, 0o640].map(formatMode)).toEqual(['rwxrwxrwt', 'rwxr-x--T', 'rw-r-----']);
 });
+
+test('cp -f -d refuses to copy a file onto itself, which would empty it', async () => {
+  const folder = folderWith({ 'd/a': 'A' });
+  expect((await folder.run('-cp -f -d @/d/a @/d/a')).stderr).toBe("cp: `@/d/a' to `@/d/a': are identical\n");
+  expect(folder.contents('d')).toEqual({ a: 'A' });
+});
+
+test('a slow copy draws a bar on a terminal, and erases it', async () => {
+  const folder = folderWith({ a: 'A'.repeat(2048) });
+  const host = createRealHost();
+  let seconds = 0;
+  const clock = { ...host.clock, monotonicMs: () => 1000 * seconds++ };
+  const stderr = Object.assign(new PassThrough(), { isTTY: true });
+  await folder.run('-put @/a @/b', { host: { ...host, clock }, stderr });
+  expect(`${stderr.read()}`).toBe(`\r\x1b[K[${'#'.repeat(24)}] 100%  2 KB of 2 KB  2 KB/s\r\x1b[K`);
+});
+
+// Encoded by hand from the formats' specifications: one literal run, and one raw block.
+test.each([
+  ['a.lz4', '00000005' + '00000006' + '5068656c6c6f'],
+  ['a.zst', '28b52ffd' + '2005' + '290000' + '68656c6c6f'],
+])('text unpacks %s', async (name, hex) => {
+  const folder = folderWith({ [name]: Buffer.from(hex, 'hex') });
+  expect(await folder.run(`-text @/${name}`)).toEqual({ exitCode: 0, stdout: 'hello', stderr: '' });
+});
+
+test.each(['a.gz', 'a.deflate', 'a.bz2', 'a.snappy', 'a.lz4', 'a.zst'])(
+  'text refuses a damaged %s',
+  async (name) => {
+    const outcome = await folderWith({ [name]: 'not packed at all' }).run(`-text @/${name}`);
+    expect(outcome).toEqual({ exitCode: 1, stdout: '', stderr: expect.stringMatching(/^text: .+\n$/) });
+  },
+);

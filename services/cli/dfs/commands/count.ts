@@ -1,4 +1,5 @@
 import type { ContentCounts, Quota, QuotaUsage } from '../../../../shared/hdfs/index.ts';
+import { LONG_MAX } from '../../../../shared/protocol/schema.ts';
 import { parseArguments } from '../arguments.ts';
 import { UsageError } from '../errors.ts';
 import { sizeFormat } from '../format.ts';
@@ -15,7 +16,11 @@ type Facts = Readonly<{
   inSnapshots?: ContentCounts;
   erasureCodingPolicy?: string;
 }>;
-type Column = readonly [heading: string, width: number, value: (facts: Facts) => number | string | undefined];
+type Column = readonly [
+  heading: string,
+  width: number,
+  value: (facts: Facts) => number | bigint | string | undefined,
+];
 
 const QUOTA_COLUMNS = [
   ...quotaColumns('QUOTA', [12, 15], ({ names }) => names),
@@ -62,7 +67,7 @@ export async function count(shell: Shell, args: readonly string[]): Promise<void
     const facts = summary ? { ...summary, counts: summary } : { quotas: await fs.quotas.usage(path) };
     const cell = ([, , pick]: Column): string => {
       const value = pick(facts) ?? '';
-      return typeof value === 'number' ? format(value) : value;
+      return typeof value === 'string' ? value : format(value);
     };
     out.print(line(cell, label));
   });
@@ -90,12 +95,19 @@ function quotaColumns(
   [limitWidth, leftWidth]: readonly [number, number],
   pick: (quotas: QuotaUsage) => Quota | undefined,
 ): Column[] {
-  const left = (quota?: Quota): number | string =>
-    quota?.limit === undefined ? 'inf' : quota.limit - quota.used;
+  const left = (quota?: Quota): bigint | string =>
+    quota?.limit === undefined ? 'inf' : exactly(quota.limit) - BigInt(quota.used);
+  const limit = (quota?: Quota): bigint | string =>
+    quota?.limit === undefined ? 'none' : exactly(quota.limit);
   return [
-    [heading, limitWidth, ({ quotas }) => pick(quotas)?.limit ?? 'none'],
+    [heading, limitWidth, ({ quotas }) => limit(pick(quotas))],
     [`REM_${heading}`, leftWidth, ({ quotas }) => left(pick(quotas))],
   ];
+}
+
+/** The root's quota is Java's largest long, which a number rounds up. */
+function exactly(limit: number): bigint {
+  return limit < LONG_MAX ? BigInt(limit) : BigInt(LONG_MAX) - 1n;
 }
 
 function parseTypes(list: string): readonly StorageType[] {

@@ -1,6 +1,6 @@
 import { compileName } from '../../../../shared/hdfs/glob.ts';
 import { parseArguments } from '../arguments.ts';
-import { UsageError } from '../errors.ts';
+import { asUsage, UsageError } from '../errors.ts';
 import type { ExistingItem } from '../item.ts';
 import type { Printer } from '../output.ts';
 import type { Shell } from '../shell.ts';
@@ -37,7 +37,7 @@ function parseExpression(words: string[]): Step[] {
 
 function nameTest(pattern: string, ignoresCase: boolean): Step {
   const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text);
-  const matcher = compileName(fold(pattern));
+  const matcher = asUsage(() => compileName(fold(pattern)));
   return ({ status }) => matcher.test(fold(status.name));
 }
 

@@ -4,7 +4,7 @@ import avro, { type Schema, type Type, type types } from 'avsc';
 import snappy from 'snappyjs';
 import { type Content, joined } from '../content.ts';
 import { bunzip2, through, unzstd } from './codecs.ts';
-import { formatDouble } from './java-numbers.ts';
+import { formatDouble, formatFloat } from './java-numbers.ts';
 
 const SNAPPY_CRC_BYTES = 4;
 
@@ -69,7 +69,8 @@ function toJson(type: Type, value: unknown): string {
       return `[${entries.map(([, item]) => toJson((type as types.ArrayType).itemsType, item))}]`;
     case 'float':
     case 'double':
-      return Number.isFinite(value) ? formatDouble(value as number) : `"${value}"`;
+      if (!Number.isFinite(value)) return `"${value}"`;
+      return (type.typeName === 'float' ? formatFloat : formatDouble)(value as number);
     default:
       if (typeof value === 'bigint') return `${value}`;
       return JSON.stringify(Buffer.isBuffer(value) ? value.toString('latin1') : value);

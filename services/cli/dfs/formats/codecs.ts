@@ -1,6 +1,7 @@
 // Hadoop's compression codecs. Each library is loaded when a file needs it.
 import { PassThrough, pipeline } from 'node:stream';
 import { createGunzip, createInflate } from 'node:zlib';
+import { asError } from '../../../../shared/util/errors.ts';
 import type { Content } from '../content.ts';
 import { Input } from './input.ts';
 
@@ -39,7 +40,12 @@ export function through<T = Buffer>(content: Content, transform: NodeJS.ReadWrit
 
 export async function* bunzip2(compressed: Content): Content {
   const { default: createBunzip2 } = await import('unbzip2-stream');
-  yield* through(compressed, createBunzip2());
+  try {
+    yield* through(compressed, createBunzip2());
+  } catch (cause) {
+    if (!/obsolete version/.test(asError(cause).message)) throw cause;
+    throw new Error('Randomized bzip2 blocks cannot be unpacked here. Use -cat and bunzip2.', { cause });
+  }
 }
 
 export async function* unzstd(compressed: Content): Content {
