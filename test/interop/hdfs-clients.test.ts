@@ -67,7 +67,11 @@ test.each(['hdfs', 'fsspec'])('Python’s %s, over WebHDFS', async (name) => {
 });
 
 test('Hadoop’s webhdfs://, which sees what its hdfs:// sees', async () => {
-  const java = await startJava('WebHdfsClient', ['/java'], { confDir: cluster.confDir });
+  const java = await startJava('WebHdfsClient', ['/java'], {
+    confDir: cluster.confDir,
+    // It sends paths in the JVM's default encoding.
+    jvmOptions: ['-Dfile.encoding=UTF-8'],
+  });
   const { overHttp, overRpc, ...seen } = await outcomeOf('/java', await java.success());
   expect(seen).toEqual(SEEN_BY_ALL);
   expect(overHttp).toEqual(overRpc);

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { request as httpRequest } from 'node:http';
+import { connect } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -145,6 +146,21 @@ describe('names', () => {
       await web.ask(`PUT /cli/rpc%20${encoded[index]}?op=RENAME&destination=/renamed/${encoded[index]}`);
       expect(await cluster.fs.readFile(`/renamed/${name}`, 'utf8')).toBe(name);
       expect(`${(await web.ask(`GET /renamed/${encoded[index]}?op=OPEN`)).bytes}`).toBe(name);
+    }
+  });
+
+  test('may be plain UTF-8, as Hadoop’s client sends them, in each request of a connection', async () => {
+    const { hostname, port } = new URL(await locationOf('PUT /plain?op=CREATE'));
+    const socket = connect(Number(port), hostname);
+    onTestFinished(() => void socket.destroy());
+    for (const name of ['é', '数据']) {
+      const length = Buffer.byteLength(name);
+      const head = `Host: ${hostname}\r\nContent-Length: ${length}\r\nExpect: 100-continue\r\n\r\n`;
+      socket.write(`PUT /webhdfs/v1/plain/${name}?op=CREATE&user.name=${ME} HTTP/1.1\r\n${head}`);
+      expect(`${await once(socket, 'data')}`).toContain('100 Continue');
+      socket.write(name);
+      expect(`${await once(socket, 'data')}`).toContain('201 Created');
+      expect(await cluster.fs.readFile(`/plain/${name}`, 'utf8')).toBe(name);
     }
   });
 

@@ -22,7 +22,7 @@ type Comparison = Readonly<{ rootPath: string; isFromEarlier: boolean; changes: 
 export const snapshotDiffOperations: Operations<typeof snapshotDiffMethods> = {
   getSnapshotDiffReport(context, request) {
     const { rootPath, isFromEarlier, changes } = compare(context, request);
-    const renamedIds = new Set(changes.filter(({ kind }) => kind === 'renamed').map(({ inode }) => inode.id));
+    const renamedIds = renamedIdsIn(changes);
     const entries = changes
       .filter(({ kind, inode }) => kind !== 'created' || !renamedIds.has(inode.id))
       .map((change) => reportEntry(change, isFromEarlier));
@@ -35,8 +35,9 @@ export const snapshotDiffOperations: Operations<typeof snapshotDiffMethods> = {
     const start = Math.max(0, request.cursor?.index ?? 0);
     const end = start + PAGE_SIZE;
     const page = changes.slice(start, end);
+    const renamedIds = renamedIdsIn(changes);
     const entries = (...kinds: Change['kind'][]): DiffListingEntry[] =>
-      page.filter(({ kind }) => kinds.includes(kind)).map(listingEntry);
+      page.filter(({ kind }) => kinds.includes(kind)).map((change) => listingEntry(change, renamedIds));
     return {
       report: {
         modified: entries('modified'),
@@ -102,12 +103,19 @@ function reportEntry({ kind, path, targetPath }: Change, isFromEarlier: boolean)
   return { label: kind === 'modified' ? 'M' : presence, path: Buffer.from(path), targetPath: undefined };
 }
 
-function listingEntry({ kind, inode, parentId, path, targetPath }: Change): DiffListingEntry {
+function renamedIdsIn(changes: readonly Change[]): ReadonlySet<number> {
+  return new Set(changes.filter(({ kind }) => kind === 'renamed').map(({ inode }) => inode.id));
+}
+
+function listingEntry(
+  { kind, inode, parentId, path, targetPath }: Change,
+  renamedIds: ReadonlySet<number>,
+): DiffListingEntry {
   return {
     path: Buffer.from(path),
     directoryId: parentId ?? inode.id,
     fileId: inode.id,
-    isReference: kind === 'modified' ? inode instanceof Directory : kind === 'renamed',
+    isReference: kind === 'modified' ? inode instanceof Directory : renamedIds.has(inode.id),
     targetPath: targetPath === undefined ? undefined : Buffer.from(targetPath),
   };
 }

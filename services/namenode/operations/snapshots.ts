@@ -105,7 +105,11 @@ export const snapshotOperations: Operations<typeof snapshotMethods> = {
     context.permissions.check(path.inode, 'READ');
     const { byName, directory } = snapshottableAt(context, path);
     const entries = [...byName].map(({ id, name }) => ({
-      status: statusOf(directoryAt(probe(context, posix.join(snapshotRoot, DOT_SNAPSHOT, name))), name),
+      status: {
+        ...statusOf(directoryAt(probe(context, posix.join(snapshotRoot, DOT_SNAPSHOT, name))), name),
+        // Hadoop counts the children that the folder has now.
+        childrenNum: directory.children.size,
+      },
       snapshotId: id,
       parentPath: Buffer.from(directory.path),
       isDeleted: false,

@@ -2,7 +2,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Duplex } from 'node:stream';
 import type { FastifyInstance, FastifyServerOptions } from 'fastify';
 import type { Connection, Host, Listener } from '../../host/host.ts';
+import { invariant } from '../../util/errors.ts';
 import { refusalOf } from './guard.ts';
+import { RequestLines } from './request-lines.ts';
 import { streamOf } from './stream.ts';
 
 export type HttpOptions = Readonly<{
@@ -24,11 +26,14 @@ const MAX_HEADER_BYTES = 64 * 1024;
  * because most clusters never get one and it costs as much as the rest of start-up.
  */
 export function serveHttp(host: Host, options: HttpOptions): Promise<Listener> {
-  const admissions = new WeakMap<Duplex, Promise<boolean>>();
+  const peers = new WeakMap<Duplex, Readonly<{ isAdmitted: Promise<boolean>; lines: RequestLines }>>();
   let app: Promise<FastifyInstance> | undefined;
 
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const refusal = refusalOf(request.headers, host.network, (await admissions.get(request.socket)) === true);
+    const peer = peers.get(request.socket);
+    invariant(peer, 'a request comes over an accepted connection');
+    peer.lines.latest = request;
+    const refusal = refusalOf(request.headers, host.network, await peer.isAdmitted);
     if (refusal) {
       response.writeHead(403, { 'content-type': 'application/json', connection: 'close' });
       response.end(JSON.stringify({ message: refusal }));
@@ -49,8 +54,10 @@ export function serveHttp(host: Host, options: HttpOptions): Promise<Listener> {
   if (options.ignoresBodies) server.on('checkContinue', onRequest);
 
   return host.network.listen(options.port, (connection: Connection) => {
-    const stream = streamOf(connection, host.clock, IDLE_TIMEOUT_MS);
-    admissions.set(stream, options.admitAnyUser ? Promise.resolve(true) : connection.peerIsOwner());
+    const lines = new RequestLines();
+    const stream = streamOf(connection, host.clock, IDLE_TIMEOUT_MS, lines);
+    const isAdmitted = options.admitAnyUser ? Promise.resolve(true) : connection.peerIsOwner();
+    peers.set(stream, { isAdmitted, lines });
     server.emit('connection', stream);
   });
 }

@@ -1,9 +1,10 @@
 import { Duplex } from 'node:stream';
 import type { Clock, Connection } from '../../host/host.ts';
 import { IdleTimer } from '../../host/time.ts';
+import type { RequestLines } from './request-lines.ts';
 
 /** A connection as the Node stream that an HTTP server reads from. It closes when left idle. */
-export function streamOf(connection: Connection, clock: Clock, idleMs: number): Duplex {
+export function streamOf(connection: Connection, clock: Clock, idleMs: number, lines: RequestLines): Duplex {
   const stream = new Duplex({
     allowHalfOpen: false,
     read: () => connection.resume(),
@@ -27,7 +28,7 @@ export function streamOf(connection: Connection, clock: Clock, idleMs: number): 
   connection.receive({
     data(chunk) {
       idle.touch();
-      if (!stream.push(chunk)) connection.pause();
+      if (!stream.push(lines.escape(chunk, stream.readableLength === 0))) connection.pause();
     },
     closed: () => stream.destroy(),
   });
