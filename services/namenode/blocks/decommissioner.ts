@@ -34,18 +34,24 @@ export class Decommissioner {
   async readExcludeFile(): Promise<void> {
     const { host, settings, topology } = this.parts;
     this.#listedInFile = new Set(await readExcludeFile(host.disk, settings.excludeFile));
-    for (const node of topology.all()) this.refresh(node);
+    this.refresh(...topology.all());
   }
 
   isListedInFile(node: DataNode): boolean {
     return node.aliases.some((alias) => this.#listedInFile.has(alias));
   }
 
-  /** For when the node's status has changed, or whether it is excluded. */
-  refresh(node: DataNode): void {
-    const isExcluded = this.parts.state.excludedNodes.rows.has(node.name) || this.isListedInFile(node);
-    if (!isExcluded) this.#recommission(node);
-    else if (node.adminState !== 'DECOMMISSIONED') this.#decommission(node);
+  /** For when the nodes' status has changed, or whether they are excluded. */
+  refresh(...nodes: DataNode[]): void {
+    for (const node of nodes) {
+      const isExcluded = this.parts.state.excludedNodes.rows.has(node.name) || this.isListedInFile(node);
+      if (!isExcluded) this.#recommission(node);
+      else if (node.adminState === 'NORMAL') {
+        this.#setState(node, node.status === 'dead' ? 'DECOMMISSIONED' : 'DECOMMISSION_INPROGRESS');
+      }
+    }
+    // Only now, or one node could be let go on the strength of another that leaves with it.
+    for (const node of nodes) if (node.adminState === 'DECOMMISSION_INPROGRESS') this.#drain(node);
   }
 
   blockReviewed(block: Block): void {
@@ -60,13 +66,7 @@ export class Decommissioner {
     return [...this.#leaving.values()].some((needed) => blocks.some(({ id }) => needed.has(id)));
   }
 
-  #decommission(node: DataNode): void {
-    const wasInService = node.adminState === 'NORMAL';
-    if (wasInService && node.status === 'dead') {
-      this.#setState(node, 'DECOMMISSIONED');
-      return;
-    }
-    if (wasInService) this.#setState(node, 'DECOMMISSION_INPROGRESS');
+  #drain(node: DataNode): void {
     // Each block counts as needing the node until its review says otherwise.
     const needed = node.blockIds.copy();
     for (const { id } of this.#blocksBeingWritten()) needed.add(id);
