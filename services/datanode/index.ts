@@ -3,14 +3,16 @@ import type { WorkerSetup } from '../../shared/config/daemon.ts';
 import { BlockTokens } from '../../shared/hdfs/block-token.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { daemonToken } from '../../shared/rpc/tokens.ts';
+import { startChores } from './chores/index.ts';
 import type { DataNode } from './context.ts';
 import { serveIpc } from './ipc.ts';
 import { NameNodeLink } from './namenode/link.ts';
 import { Reporter } from './namenode/reporter.ts';
-import { dataNodeSettings } from './settings.ts';
+import { dataNodeSettings, readVolumeSettings } from './settings.ts';
 import { Identity } from './storage/identity.ts';
 import { ReplicaStore } from './storage/replica-store.ts';
-import { Volume } from './storage/volume.ts';
+import { volumesIn } from './storage/volumes.ts';
+import { Throttle } from './throttle.ts';
 import { serveTransfers } from './transfer/server.ts';
 
 export type RunningDataNode = Readonly<{
@@ -30,14 +32,22 @@ export async function startDataNode(host: Host, setup: DataNodeSetup): Promise<R
   const address = config.get(masterAddresses.nameNodeForDataNodes);
 
   const identity = await Identity.load(host, dataDir);
-  const volumes = settings.storageTypes.map(
-    (type, index) =>
-      new Volume(host.disk, `${dataDir}/volume${index + 1}`, `DS-${identity.uuid}-${index + 1}`, type),
-  );
+  const volumes = await volumesIn(host.disk, dataDir, identity.uuid, readVolumeSettings(config, name));
   const store = await ReplicaStore.load(volumes);
   const reporter = new Reporter(host.clock, store);
   const tokens = new BlockTokens(secret, host.clock);
-  const node: DataNode = { name, host, settings, identity, store, reporter, tokens };
+  const node: DataNode = {
+    name,
+    host,
+    settings,
+    identity,
+    store,
+    reporter,
+    tokens,
+    connections: new Set(),
+    moveThrottle: new Throttle(host.clock, settings.balancerBytesPerSecond),
+  };
+  startChores(node);
 
   const [transfers, ipc] = await Promise.all([serveTransfers(node), serveIpc(node)]);
   const id = {

@@ -34,12 +34,15 @@ export const MAX_NODES = 1000;
 const NAMES_A_PLACE = /^fs\.(defaultFS|default\.name)$|[.-](address|hostname|bind-host|port|dirs?)(\.|$)/;
 /** Queues are named by users, so their keys may contain any word. */
 const QUEUE_KEY = /^yarn\.scheduler\.capacity\./;
+/** DataNodes read its tags, such as `[SSD]`, and never its paths. */
+const VOLUMES_KEY = 'dfs.datanode.data.dir';
 
 export async function readWishes(options: ClusterOptions): Promise<Wishes> {
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const confDir = options.confDir ?? file.confDir;
   const fromFolder = confDir === undefined ? [] : await readConfDir(confDir);
-  const isIgnored = (key: string): boolean => NAMES_A_PLACE.test(key) && !QUEUE_KEY.test(key);
+  const isIgnored = ([key, value]: [string, string]): boolean =>
+    NAMES_A_PLACE.test(key) && !QUEUE_KEY.test(key) && !(key === VOLUMES_KEY && value.includes('['));
   const explicit = Object.entries({ ...file.set, ...options.set }).map(([key, value]) => [
     key,
     String(value),
@@ -51,9 +54,9 @@ export async function readWishes(options: ClusterOptions): Promise<Wishes> {
   return {
     nodes: checkedCount('nodes', options.nodes ?? file.nodes),
     racks: checkedCount('racks', options.racks ?? file.racks),
-    set: Object.fromEntries([...fromFolder.filter(([key]) => !isIgnored(key)), ...explicit]),
+    set: Object.fromEntries([...fromFolder.filter((entry) => !isIgnored(entry)), ...explicit]),
     replacesSettings: confDir !== undefined || options.config !== undefined,
-    ignoredKeys: fromFolder.map(([key]) => key).filter(isIgnored),
+    ignoredKeys: fromFolder.filter(isIgnored).map(([key]) => key),
     load: loads.flat(),
   };
 }

@@ -93,7 +93,10 @@ export class NameNodeLink {
 
   async #keepHeartbeatOpen(nameNode: NameNode, intervalMs: number): Promise<never> {
     for (;;) {
-      const heartbeat = nameNode.call('heartbeat', { storages: await this.#storages() });
+      const heartbeat = nameNode.call('heartbeat', {
+        storages: await this.#storages(),
+        transferCount: this.node.connections.size,
+      });
       this.#obey(
         nameNode,
         await withTimeout(this.node.host.clock, intervalMs + OVERDUE_MS, 'on a heartbeat', heartbeat),
@@ -105,9 +108,10 @@ export class NameNodeLink {
     return Promise.all(this.node.store.volumes.map((volume) => volume.report()));
   }
 
-  #obey(nameNode: NameNode, { epoch, recoverySteps, deletions, copies }: Commands): void {
+  #obey(nameNode: NameNode, { epoch, recoverySteps, deletions, copies, balancerBandwidth }: Commands): void {
     if (epoch < this.#epoch) return;
     this.#epoch = epoch;
+    if (balancerBandwidth !== undefined) this.node.moveThrottle.bytesPerSecond = balancerBandwidth;
     if (deletions.length > 0) this.#deleting = this.#deleting.then(() => this.#delete(deletions));
     for (const copy of copies) void this.#replicate(copy);
     for (const step of recoverySteps) {

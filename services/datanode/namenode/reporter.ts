@@ -7,6 +7,7 @@ import {
 } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import type { Argument } from '../../../shared/protocol/protocol.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
+import type { Label } from '../storage/label.ts';
 import type { ReplicaStore } from '../storage/replica-store.ts';
 
 /** How long a write waits for a NameNode that does not answer. The report itself is not given up. */
@@ -17,7 +18,6 @@ export type Report = Argument<DatanodeProtocol, 'reportReplicas'>;
 /** What has happened since the last report was put together. */
 class News {
   readonly changed = new Set<number>();
-  readonly corrupt = new Set<number>();
   readonly failedCopies = new Set<number>();
   readonly arrived = deferred();
   readonly delivered = deferred();
@@ -27,6 +27,8 @@ class News {
 export class Reporter {
   /** Undefined between sessions, since the next one begins with a full report. */
   #news: News | undefined;
+  /** Remembered, since a restarted NameNode would take these replicas for good ones. */
+  readonly #corrupt = new WeakSet<Label>();
 
   constructor(
     private readonly clock: Clock,
@@ -41,7 +43,9 @@ export class Reporter {
   }
 
   corrupt(blockId: number): void {
-    void this.#note('corrupt', blockId);
+    const replica = this.store.get(blockId);
+    if (replica) this.#corrupt.add(replica.label);
+    void this.#note('changed', blockId);
   }
 
   copyFailed(blockId: number): void {
@@ -60,15 +64,14 @@ export class Reporter {
     }
     // Whatever changed during the listing must be told before the NameNode forgets what it has not heard of.
     for (let endsFullReport = true; isCurrent(); endsFullReport = false) {
-      const { changed, corrupt, failedCopies, delivered } = news;
+      const { changed, failedCopies, delivered } = news;
       news = new News();
       this.#news = news;
       try {
         const parts = [...inReportSizes(changed)];
         const lastPart = parts.pop() ?? [];
         for (const blockIds of parts) await send(this.#describe(blockIds));
-        const failures = { corruptBlockIds: [...corrupt], failedCopyBlockIds: [...failedCopies] };
-        await send({ ...this.#describe(lastPart), ...failures, endsFullReport });
+        await send({ ...this.#describe(lastPart), failedCopyBlockIds: [...failedCopies], endsFullReport });
       } finally {
         delivered.resolve();
       }
@@ -83,7 +86,7 @@ export class Reporter {
     this.#news = undefined;
   }
 
-  #note(kind: 'changed' | 'corrupt' | 'failedCopies', blockId: number): Promise<void> | undefined {
+  #note(kind: 'changed' | 'failedCopies', blockId: number): Promise<void> | undefined {
     this.#news?.[kind].add(blockId);
     this.#news?.arrived.resolve();
     return this.#news?.delivered.promise;
@@ -92,11 +95,13 @@ export class Reporter {
   #describe(blockIds: readonly number[]): Report {
     const byVolume = new Map(this.store.volumes.map((volume) => [volume, [] as ReplicaReport[]]));
     const deletedBlockIds: number[] = [];
+    const corruptBlockIds: number[] = [];
     for (const blockId of blockIds) {
       const replica = this.store.get(blockId);
       if (replica === undefined || replica.label.state === 'TEMPORARY') {
         deletedBlockIds.push(blockId);
       } else {
+        if (this.#corrupt.has(replica.label)) corruptBlockIds.push(blockId);
         const { generationStamp, state } = replica.label;
         byVolume
           .get(replica.volume)
@@ -104,7 +109,7 @@ export class Reporter {
       }
     }
     const storages = [...byVolume].map(([{ storageId }, replicas]) => ({ storageId, replicas }));
-    return { storages, deletedBlockIds };
+    return { storages, deletedBlockIds, corruptBlockIds };
   }
 }
 

@@ -1,13 +1,14 @@
 import { verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import {
+  DiskOutOfSpaceException,
   ReplicaAlreadyExistsException,
   ReplicaNotFoundException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import type { Checksum } from '../../../shared/protocol/hdfs/transfer.ts';
 import type { StorageType } from '../../../shared/protocol/hdfs/types.ts';
-import { invariant } from '../../../shared/util/errors.ts';
 import { KeyedLock } from '../../../shared/util/keyed-lock.ts';
+import { copyToVolume } from './copy-to-volume.ts';
 import { EMPTY_EXTENT, type Extent, type Label, type State } from './label.ts';
 import { type BlockVersion, blockName, Replica } from './replica.ts';
 import type { ReplicaFile } from './replica-file.ts';
@@ -38,14 +39,29 @@ export class ReplicaStore {
 
   static async load(volumes: readonly Volume[]): Promise<ReplicaStore> {
     const store = new ReplicaStore(volumes);
-    for (const volume of volumes) {
+    // Of two equal replicas the later one stays, and that must not be the one that was never synced.
+    const ramDisks = volumes.filter(({ type }) => type === 'RAM_DISK');
+    for (const volume of new Set([...ramDisks, ...volumes])) {
       for (const label of await volume.load()) await store.#adopt(volume, label);
     }
+    const [first] = volumes;
+    if (first && volumes.every(({ isFailed }) => isFailed)) throw await first.failed;
     return store;
   }
 
   blockIds(): IterableIterator<number> {
     return this.#replicas.keys();
+  }
+
+  blockIdsOn(volume: Volume): number[] {
+    return [...this.#replicas.keys()].filter((blockId) => this.#replicas.get(blockId)?.volume === volume);
+  }
+
+  /** The one of that type with the most room, if that is enough. */
+  volumeWithRoom(type: StorageType, sizeBytes: number): Volume | undefined {
+    return this.volumes
+      .filter((volume) => volume.type === type && !volume.isFailed && volume.remainingBytes >= sizeBytes)
+      .sort((a, b) => b.remainingBytes - a.remainingBytes)[0];
   }
 
   /** Undefined also for a copy that is still arriving, and for a replica that is as good as deleted. */
@@ -183,6 +199,35 @@ export class ReplicaStore {
     });
   }
 
+  /** Forgets the replica if its volume has failed. */
+  writeOff(blockId: number): Promise<void> {
+    return this.#lock.run(blockId, async () => {
+      const replica = this.#replicas.get(blockId);
+      if (replica?.volume.isFailed) await this.#remove(replica);
+    });
+  }
+
+  /** Moves a finalized replica, which `file` is open on, to another volume. It stays readable throughout. */
+  async move(replica: Replica, file: ReplicaFile, target: Volume): Promise<void> {
+    const { label } = replica;
+    const temporary: Label = { ...label, state: 'TEMPORARY', committed: EMPTY_EXTENT };
+    try {
+      await copyToVolume(file, label.committed, target, temporary);
+      await this.#lock.run(label.blockId, async () => {
+        if (label.state !== 'FINALIZED' || this.get(label.blockId)?.label !== label) {
+          throw IOException(`${blockName(label)} changed while it was being moved`);
+        }
+        await target.relabel(temporary, label);
+        await target.syncLabels();
+        this.#replicas.set(label.blockId, new Replica(target, { ...label }));
+        await replica.volume.remove(label);
+      });
+    } catch (error) {
+      await target.remove(temporary);
+      throw error;
+    }
+  }
+
   async #adopt(volume: Volume, label: Label): Promise<void> {
     // A power loss can bring back a replica that was deleted before a newer one was stored.
     const rival = this.#replicas.get(label.blockId);
@@ -199,13 +244,17 @@ export class ReplicaStore {
   }
 
   #volumeFor({ storageId, storageType }: Creation): Volume {
+    const withRoom = this.volumes.filter(({ remainingBytes }) => remainingBytes > 0);
+    const named = this.volumes.find((candidate) => candidate.storageId === storageId);
     // Some clients name neither, and then ask for DISK without meaning it.
     const volume =
-      this.volumes.find((candidate) => candidate.storageId === storageId) ??
-      this.volumes.find((candidate) => candidate.type === storageType) ??
-      this.volumes[0];
-    invariant(volume, 'a DataNode has no volume');
-    return volume;
+      withRoom.find((candidate) => candidate === named) ??
+      this.volumeWithRoom(named?.type ?? storageType, 1) ??
+      (named ? undefined : withRoom.find(({ type }) => type !== 'RAM_DISK'));
+    if (volume) return volume;
+    throw DiskOutOfSpaceException(
+      `Out of space: no working ${named?.type ?? storageType} volume has any room`,
+    );
   }
 }
 

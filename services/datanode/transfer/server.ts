@@ -38,15 +38,14 @@ const UNSUPPORTED_OPS: Partial<Record<number, string>> = {
 
 /** Listens for block reads and writes. */
 export function serveTransfers(node: DataNode): Promise<Listener> {
-  const { host, settings } = node;
-  let connections = 0;
+  const { host, settings, connections } = node;
 
   async function serve(connection: Connection): Promise<void> {
     // The Rust client shuts its sending side after the last packet, before it has read the acks.
     connection.allowHalfOpen();
     const channel = new Channel(host.clock, connection, settings.socketTimeoutMs);
     try {
-      if (++connections <= settings.maxConnections) await runOperations(node, channel);
+      if (connections.add(connection).size <= settings.maxConnections) await runOperations(node, channel);
       else
         refuse(
           channel,
@@ -62,7 +61,7 @@ export function serveTransfers(node: DataNode): Promise<Listener> {
       );
       channel.destroy();
     } finally {
-      connections--;
+      connections.delete(connection);
     }
   }
 

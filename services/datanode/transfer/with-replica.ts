@@ -17,7 +17,7 @@ export async function withReplica(
   } catch (error) {
     // A recovery may cut an unfinished replica short under its reader, and that is no damage.
     const wasAtRest = label.state === 'FINALIZED' && store.get(block.blockId)?.label === label;
-    if (wasAtRest && (ChecksumException.is(error) || hasCode(error, 'ENOENT')))
+    if (wasAtRest && (ChecksumException.is(error) || hasCode(error, 'ENOENT') || hasCode(error, 'EIO')))
       reporter.corrupt(block.blockId);
     throw error;
   }

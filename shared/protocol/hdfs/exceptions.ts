@@ -38,3 +38,6 @@ export const InconsistentFSStateException = exceptionClass(`${COMMON}.Inconsiste
 
 export const ReplicaAlreadyExistsException = exceptionClass(`${DATANODE}.ReplicaAlreadyExistsException`);
 export const ReplicaNotFoundException = exceptionClass(`${DATANODE}.ReplicaNotFoundException`);
+export const DiskOutOfSpaceException = exceptionClass(
+  'org.apache.hadoop.util.DiskChecker$DiskOutOfSpaceException',
+);

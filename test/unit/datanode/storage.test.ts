@@ -32,7 +32,7 @@ const story = fc.record({
 type Story = typeof story extends fc.Arbitrary<infer T> ? T : never;
 
 function load({ disk }: Host) {
-  return ReplicaStore.load([new Volume(disk, '/data/volume', 'DS-1', 'DISK')]);
+  return ReplicaStore.load([new Volume(disk, '/data/volume', 'DS-1', { type: 'DISK', reservedBytes: 0 })]);
 }
 
 /** Leaves the last packets on their way to the disk. */
