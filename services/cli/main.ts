@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { asError, hasCode } from '../../shared/util/errors.ts';
+import { registerAdminTools } from './admin/index.ts';
 import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
 import { registerSubmit } from './submit/index.ts';
@@ -17,6 +18,7 @@ const program = new Command('minidoop')
 
 registerClusterCommands(program);
 registerDfs(program);
+registerAdminTools(program);
 registerSubmit(program);
 
 // A reader that has seen enough, such as `head`, is no failure of ours.

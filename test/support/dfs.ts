@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { Readable, Writable } from 'node:stream';
-import type { Environment } from '../../services/cli/dfs/environment.ts';
+import type { Environment, Program } from '../../services/cli/dfs/environment.ts';
 import { runDfs } from '../../services/cli/dfs/run.ts';
 import { Configuration } from '../../shared/config/configuration.ts';
 import { createRealHost } from '../../shared/host/real/index.ts';
@@ -8,9 +8,17 @@ import { createRealHost } from '../../shared/host/real/index.ts';
 export type DfsOptions = Partial<Environment> & { input?: string | Buffer | AsyncIterable<Buffer> };
 
 /** `minidoop dfs ARGS`, in this process. */
-export async function dfs(args: readonly string[], { input = '', ...environment }: DfsOptions = {}) {
+export function dfs(args: readonly string[], options?: DfsOptions) {
+  return runCaptured(runDfs, args, options);
+}
+
+export async function runCaptured(
+  run: Program,
+  args: readonly string[],
+  { input = '', ...environment }: DfsOptions = {},
+) {
   const [stdout, stderr] = [collector(), collector()];
-  const exitCode = await runDfs(args, {
+  const exitCode = await run(args, {
     host: createRealHost(),
     user: userInfo().username,
     config: new Configuration(),

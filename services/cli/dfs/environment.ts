@@ -15,3 +15,6 @@ export type Environment = Readonly<{
   stdout: Writable;
   stderr: Writable;
 }>;
+
+/** `dfs`, or one of its siblings. Resolves to the exit code. */
+export type Program = (args: readonly string[], environment: Environment) => Promise<number>;

@@ -5,10 +5,14 @@ import {
   findClientConfig,
 } from '../../../shared/config/edge/client-config.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
-import { runDfs } from './run.ts';
+import type { Program } from './environment.ts';
 
-export async function runInThisProcess(args: readonly string[], locator: ClusterLocator): Promise<number> {
-  return runDfs(args, {
+export async function runInThisProcess(
+  run: Program,
+  args: readonly string[],
+  locator: ClusterLocator,
+): Promise<number> {
+  return run(args, {
     host: createRealHost(),
     user: currentUser(),
     config: locator.hadoopConf === undefined ? new Configuration() : await findClientConfig(locator),
