@@ -27,6 +27,8 @@ class News {
 export class Reporter {
   /** Undefined between sessions, since the next one begins with a full report. */
   #news: News | undefined;
+  /** By block id, until the replica has been reported. */
+  readonly #replacedUuids = new Map<number, string>();
   /** Remembered, since a restarted NameNode would take these replicas for good ones. */
   readonly #corrupt = new WeakSet<Label>();
 
@@ -40,6 +42,12 @@ export class Reporter {
     const delivered = this.#note('changed', blockId);
     if (delivered)
       await withTimeout(this.clock, PATIENCE_MS, 'reporting a replica', delivered).catch(() => {});
+  }
+
+  /** Like `changed`, for a replica that was moved here from that DataNode. */
+  replaced(blockId: number, datanodeUuid: string): Promise<void> {
+    this.#replacedUuids.set(blockId, datanodeUuid);
+    return this.changed(blockId);
   }
 
   corrupt(blockId: number): void {
@@ -98,6 +106,8 @@ export class Reporter {
     const corruptBlockIds: number[] = [];
     for (const blockId of blockIds) {
       const replica = this.store.get(blockId);
+      const replacedUuid = this.#replacedUuids.get(blockId);
+      this.#replacedUuids.delete(blockId);
       if (replica === undefined || replica.label.state === 'TEMPORARY') {
         deletedBlockIds.push(blockId);
       } else {
@@ -105,7 +115,7 @@ export class Reporter {
         const { generationStamp, state } = replica.label;
         byVolume
           .get(replica.volume)
-          ?.push({ blockId, generationStamp, state, numBytes: replica.stored.length });
+          ?.push({ blockId, generationStamp, state, numBytes: replica.stored.length, replacedUuid });
       }
     }
     const storages = [...byVolume].map(([{ storageId }, replicas]) => ({ storageId, replicas }));

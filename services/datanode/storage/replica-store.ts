@@ -34,6 +34,8 @@ export class ReplicaStore {
   readonly #replicas = new Map<number, Replica>();
   /** Each step renames the replica's file, so it must overlap neither another nor the opening of the file. */
   readonly #lock = new KeyedLock<number>();
+  /** Two moves of one replica would write to the same temporary file. */
+  readonly #moving = new Set<number>();
 
   private constructor(readonly volumes: readonly Volume[]) {}
 
@@ -211,6 +213,10 @@ export class ReplicaStore {
   async move(replica: Replica, file: ReplicaFile, target: Volume): Promise<void> {
     const { label } = replica;
     const temporary: Label = { ...label, state: 'TEMPORARY', committed: EMPTY_EXTENT };
+    if (this.#moving.has(label.blockId)) throw IOException(`${replica} is being moved already`);
+    if (replica.volume === target)
+      throw ReplicaAlreadyExistsException(`${replica} is on that volume already`);
+    this.#moving.add(label.blockId);
     try {
       await copyToVolume(file, label.committed, target, temporary);
       await this.#lock.run(label.blockId, async () => {
@@ -225,6 +231,8 @@ export class ReplicaStore {
     } catch (error) {
       await target.remove(temporary);
       throw error;
+    } finally {
+      this.#moving.delete(label.blockId);
     }
   }
 

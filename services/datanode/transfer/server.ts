@@ -1,6 +1,7 @@
 import { Channel, Op } from '../../../shared/hdfs/transfer/channel.ts';
 import type { Connection, Listener } from '../../../shared/host/host.ts';
 import { IOException, UnsupportedOperationException } from '../../../shared/protocol/exceptions.ts';
+import { CopyBlock, ReplaceBlock } from '../../../shared/protocol/hdfs/moves.ts';
 import {
   ChecksumBlock,
   ReadBlock,
@@ -11,6 +12,7 @@ import { asError, hasCode } from '../../../shared/util/errors.ts';
 import type { DataNode } from '../context.ts';
 import { checksumBlock } from './checksum-block.ts';
 import { transferBlock } from './copy-block.ts';
+import { copyBlock, replaceBlock } from './move-block.ts';
 import { readBlock } from './read-block.ts';
 import { refuse } from './responses.ts';
 import { writeBlock } from './write-block.ts';
@@ -21,6 +23,9 @@ type Operation = (node: DataNode, channel: Channel) => Promise<void>;
 const OPERATIONS: Partial<Record<number, Operation>> = {
   [Op.writeBlock]: async (node, channel) => writeBlock(node, channel, await channel.receive(WriteBlock)),
   [Op.readBlock]: async (node, channel) => readBlock(node, channel, await channel.receive(ReadBlock)),
+  [Op.replaceBlock]: async (node, channel) =>
+    replaceBlock(node, channel, await channel.receive(ReplaceBlock)),
+  [Op.copyBlock]: async (node, channel) => copyBlock(node, channel, await channel.receive(CopyBlock)),
   [Op.blockChecksum]: async (node, channel) =>
     checksumBlock(node, channel, await channel.receive(ChecksumBlock)),
   [Op.transferBlock]: async (node, channel) =>
@@ -28,8 +33,6 @@ const OPERATIONS: Partial<Record<number, Operation>> = {
 };
 
 const UNSUPPORTED_OPS: Partial<Record<number, string>> = {
-  83: 'REPLACE_BLOCK',
-  84: 'COPY_BLOCK',
   87: 'REQUEST_SHORT_CIRCUIT_FDS',
   88: 'RELEASE_SHORT_CIRCUIT_FDS',
   89: 'REQUEST_SHORT_CIRCUIT_SHM',
