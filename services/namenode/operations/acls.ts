@@ -12,6 +12,7 @@ import {
 import { AclException } from '../access/exceptions.ts';
 import { STICKY_BIT } from '../access/mode.ts';
 import { File } from '../state/inode.ts';
+import { isDotSnapshot } from '../state/snapshots/views.ts';
 import { foundInode, lookUp, lookUpToRead } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 
@@ -28,7 +29,9 @@ export const aclOperations: Operations<typeof aclMethods> = {
 
   getAclStatus(context, { src }) {
     checkAclsEnabled(context);
-    const { owner, group, mode, acl } = foundInode(lookUpToRead(context, src)).access;
+    const inode = foundInode(lookUpToRead(context, src));
+    const { owner, group, mode, acl } = inode.access;
+    if (isDotSnapshot(inode)) return { result: { owner, group, sticky: false } };
     return {
       result: { owner, group, sticky: (mode & STICKY_BIT) !== 0, entries: acl, permission: { perm: mode } },
     };

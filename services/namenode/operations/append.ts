@@ -9,6 +9,7 @@ import { FileAlreadyExistsException } from '../../../shared/protocol/hdfs/except
 import type { Answer, Request } from '../../../shared/protocol/protocol.ts';
 import type { Block } from '../state/block.ts';
 import { Directory, type File } from '../state/inode.ts';
+import { policyIdOf } from '../state/storage-policies.ts';
 import { checkClosed, notePipeline } from './leases.ts';
 import { lookUp } from './lookup.ts';
 import type { Context } from './operation.ts';
@@ -57,7 +58,7 @@ function appendableFile(context: Context, src: string): File {
       `Failed to append to non-existent file ${path} for client ${context.call.caller.ip}`,
     );
   }
-  if (inode.access.storagePolicyId === LAZY_PERSIST.id) {
+  if (policyIdOf(inode) === LAZY_PERSIST.id) {
     throw UnsupportedOperationException(`Cannot append to lazy persist file ${path}`);
   }
   return inode;

@@ -40,9 +40,9 @@ function checkPaths({ target, sources }: Request<ClientProtocol, 'concat'>): voi
 }
 
 function sourceFile(context: Context, src: string, target: File): File {
-  const { inode, parent } = lookUp(context, src);
-  context.permissions.check(inode, 'READ');
-  context.permissions.check(parent, 'WRITE');
+  const path = lookUp(context, src);
+  context.permissions.check(path.inode, 'READ');
+  context.permissions.checkRemoval(path);
   const source = existingFile(context, src);
   if (source.parent !== target.parent) {
     throw HadoopIllegalArgumentException(

@@ -2,7 +2,7 @@ import { HadoopIllegalArgumentException } from '../../../shared/protocol/excepti
 import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
 import type { Reader } from '../blocks/locator.ts';
 import { type Directory, File, type Inode } from '../state/inode.ts';
-import { DOT_SNAPSHOT, PastFile } from '../state/snapshots/views.ts';
+import { DOT_SNAPSHOT, isDotSnapshot, PastFile } from '../state/snapshots/views.ts';
 import { fileToOpen, fileToRead, lookUpToRead, probe } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 import { snapshottableAt } from './snapshots.ts';
@@ -100,7 +100,11 @@ function listPage(
   let replicaBudget = context.settings.listLimit;
   for (const entry of entries) {
     if (replicaBudget <= 0) break;
-    partialListing.push(locatedStatus(context, entry, reader, entry.name));
+    const status = locatedStatus(context, entry, reader, entry.name);
+    // Hadoop lists each snapshot with the number of entries that its folder has now.
+    partialListing.push(
+      isDotSnapshot(directory) ? { ...status, childrenNum: directory.parent?.children.size } : status,
+    );
     if (reader && entry instanceof File) replicaBudget -= entry.blocks.length * entry.replication;
   }
   return { partialListing, remainingEntries: remaining + entries.length - partialListing.length };

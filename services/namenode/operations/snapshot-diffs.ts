@@ -52,19 +52,27 @@ export const snapshotDiffOperations: Operations<typeof snapshotDiffMethods> = {
 
 /** The compared folder may be any within a snapshottable one. */
 function compare(context: Context, { snapshotRoot, fromSnapshot, toSnapshot }: Request): Comparison {
-  const scope = directoryAt(lookUpToRead(context, snapshotRoot));
-  const folder = context.state.snapshots.folderAround(scope);
+  const path = lookUpToRead(context, snapshotRoot);
+  for (const name of [fromSnapshot, toSnapshot]) checkMayRead(context, snapshotRoot, name);
+  const nearest = path.inode instanceof Directory ? path.inode : directoryAt(probe(context, path.parentPath));
+  const folder = context.state.snapshots.folderAround(nearest);
   if (!folder) {
     throw SnapshotException(`The path ${snapshotRoot} is neither snapshottable nor under a snapshot root!`);
   }
+  const scope = directoryAt(path);
   const [from, to] = [snapshotNamed(folder, fromSnapshot), snapshotNamed(folder, toSnapshot)];
   const [fromTree, toTree] = [from, to].map((snapshot) => treeOf(context, scope, snapshot));
-  for (const tree of [fromTree, toTree]) context.permissions.checkSubtree(tree?.top, 'READ');
 
   const isFromEarlier = from !== undefined && (to === undefined || from.id < to.id);
   const [earlier, later] = isFromEarlier ? [fromTree, toTree] : [toTree, fromTree];
-  const changes = earlier && later && from !== to ? [...changesBetween(earlier, later)] : [];
+  const changes = earlier && later && from !== to ? changesBetween(earlier, later) : [];
   return { rootPath: folder.directory.path, isFromEarlier, changes };
+}
+
+/** Hadoop checks the folder's own `.snapshot` path. For the present, that means only the way there. */
+function checkMayRead(context: Context, folderPath: string, snapshotName: string): void {
+  const { inode } = lookUpToRead(context, `${folderPath}/${DOT_SNAPSHOT}/${snapshotName}`);
+  if (snapshotName !== '') context.permissions.checkSubtree(inode, 'READ');
 }
 
 /** Undefined stands for the present. */

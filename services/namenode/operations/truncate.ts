@@ -8,6 +8,7 @@ import { AlreadyBeingCreatedException } from '../../../shared/protocol/hdfs/exce
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import type { Block } from '../state/block.ts';
 import type { File } from '../state/inode.ts';
+import { policyIdOf } from '../state/storage-policies.ts';
 import { checkClosed, failedTo } from './leases.ts';
 import { accessibleFile } from './lookup.ts';
 import type { Context } from './operation.ts';
@@ -22,7 +23,7 @@ export function truncate(
     throw HadoopIllegalArgumentException(`Cannot truncate to a negative file size: ${newLength}.`);
   context.safeMode.refuse(`Cannot truncate for ${src}`);
   const file = accessibleFile(context, src, 'WRITE');
-  if (file.access.storagePolicyId === LAZY_PERSIST.id) {
+  if (policyIdOf(file) === LAZY_PERSIST.id) {
     throw UnsupportedOperationException(`Cannot truncate lazy persist file ${file.path}`);
   }
   const pendingLength = lengthBeingTruncatedTo(file);

@@ -153,7 +153,7 @@ test('a diff follows renames, and reads the same backwards', () =>
     expect(forwards).toEqual([
       ...['modified', 'created new', 'deleted gone', 'modified grown'],
       ...['modified one', 'renamed one/foo two/bar/foo', 'modified two'],
-      ...['modified one/foo', 'renamed one/foo/bar two/bar', 'modified one/foo/bar'],
+      ...['modified one/foo/bar', 'modified one/foo', 'renamed one/foo/bar two/bar'],
     ]);
     expect(await lines('/d', 's')).toEqual(forwards);
     expect(await lines('/d', 't', 's')).toEqual(

@@ -18,8 +18,20 @@ export type Change = Readonly<{
   targetPath?: string;
 }>;
 
-/** In Hadoop's order: level by level, each modified folder followed by what it gained and what it lost. */
-export function* changesBetween(earlier: Tree, later: Tree): Generator<Change> {
+/** What has happened to one inode, and the names that lead to it in the later tree. */
+type Story = Readonly<{ names: readonly string[]; changes: readonly Change[] }>;
+
+/** In Hadoop's order: each modified folder is followed by what it gained and what it lost. */
+export function changesBetween(earlier: Tree, later: Tree): Change[] {
+  return [...storiesBetween(earlier, later)].sort(byLevelThenNames).flatMap(({ changes }) => changes);
+}
+
+function byLevelThenNames({ names: a }: Story, { names: b }: Story): number {
+  // Joining with NUL sorts a short name before those that start with it.
+  return a.length - b.length || (a.join('\0') < b.join('\0') ? -1 : 1);
+}
+
+function* storiesBetween(earlier: Tree, later: Tree): Generator<Story> {
   const queue: (readonly [was: Inode, now: Inode, path: string])[] = [[earlier.top, later.top, '']];
   for (const [was, now, path] of queue) {
     const own: Change[] = [];
@@ -38,8 +50,9 @@ export function* changesBetween(earlier: Tree, later: Tree): Generator<Change> {
         own.push({ kind, inode, parentId: was.id, path: at(inode), targetPath: moved?.path });
       }
     }
-    if (own.length > 0 || !isAlike(was, now)) yield { kind: 'modified', inode: was, path };
-    yield* own;
+    if (own.length === 0 && isAlike(was, now)) continue;
+    const names = now.path.split('/').filter(Boolean);
+    yield { names, changes: [{ kind: 'modified', inode: was, path }, ...own] };
   }
 }
 

@@ -18,6 +18,10 @@ const DOT_SNAPSHOT_FIELDS: InodeFields = {
   accessedMs: 0,
 };
 
+export function isDotSnapshot({ id }: Inode): boolean {
+  return id === DOT_SNAPSHOT_FIELDS.id;
+}
+
 export class PastFile extends File {
   readonly #lengthBytes: number;
 

@@ -1,0 +1,44 @@
+// Corners in which the expected value is what Apache Hadoop 3.5 answered.
+import { expect, test } from 'vitest';
+import { withSimulatedCluster } from '../../support/simulated-cluster.ts';
+
+const withFs = (body) => withSimulatedCluster({ nodes: 1 }, ({ fs }) => body(fs));
+
+test('a file in a folder that later became LAZY_PERSIST can be neither appended to nor truncated', () =>
+  withFs(async (fs) => {
+    await fs.writeFile('/d/file', 'text');
+    await fs.storagePolicies.set('/d', 'LAZY_PERSIST');
+    await expect(fs.append('/d/file')).rejects.toThrow('Cannot append to lazy persist file /d/file');
+    await expect(fs.truncate('/d/file', 0)).rejects.toThrow('Cannot truncate lazy persist file /d/file');
+  }));
+
+test("the sticky bit guards a concat's sources", () =>
+  withFs(async (fs) => {
+    await fs.writeFile('/tmp/theirs', 'text');
+    await fs.as('ann').writeFile('/tmp/mine', 'text');
+    await expect(fs.as('ann').concat('/tmp/mine', ['/tmp/theirs'])).rejects.toThrow('denied by sticky bit');
+  }));
+
+test('a snapshot diff orders what was renamed by where it is now', () =>
+  withFs(async (fs) => {
+    for (const folder of ['/top/a', '/top/d']) await fs.mkdirs(folder);
+    await fs.snapshots.allow('/top');
+    await fs.snapshots.create('/top', 's');
+    await fs.rename('/top/a', '/top/d/e');
+    await fs.mkdirs('/top/d/e/new');
+    const modified = (await fs.snapshots.diff('/top', 's', '')).filter(({ kind }) => kind === 'modified');
+    expect(modified.map(({ path }) => path.replace(/^\.\/?/, ''))).toEqual(['', 'd', 'a']);
+  }));
+
+test('a snapshot diff needs the right to read the snapshot, but not the present', () =>
+  withFs(async (fs) => {
+    await fs.mkdirs('/top');
+    await fs.snapshots.allow('/top');
+    await fs.snapshots.create('/top', 's');
+    await fs.mkdirs('/top/closed', { mode: 0o700 });
+    expect(await fs.as('ann').snapshots.diff('/top', 's', '')).toHaveLength(2);
+
+    await fs.setMode('/top', 0o744);
+    await expect(fs.as('ann').snapshots.diff('/top', 's', '')).rejects.toThrow('access=EXECUTE');
+    await expect(fs.snapshots.diff('/tmp/missing', 's', '')).rejects.toThrow('neither snapshottable nor');
+  }));
