@@ -82,7 +82,7 @@ function parseType(name: string): StorageType {
   );
 }
 
-/** Goes on after a pattern has failed. */
+/** Goes on after a pattern has failed. As in Hadoop, one that matches nothing is no failure. */
 async function applyToAll(
   { hdfs, fail }: ToolContext,
   commandName: string,
@@ -93,7 +93,7 @@ async function applyToAll(
   for (const pattern of patterns) {
     try {
       const fs = await hdfs(pattern);
-      for (const { path } of await expand(fs, pattern)) await change(fs.quotas, path);
+      for (const { path } of await expand(fs, pattern, true)) await change(fs.quotas, path);
     } catch (error) {
       exitCode = fail(-1, `${commandName}: ${reasonOf(error)}`);
     }
