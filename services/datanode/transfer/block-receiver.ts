@@ -1,5 +1,5 @@
 import type { Channel } from '../../../shared/hdfs/transfer/channel.ts';
-import { verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
+import { computeChecksums, verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
 import { type Packet, UNKNOWN_SEQNO } from '../../../shared/hdfs/transfer/packet.ts';
 import { pipelineTimeoutMs } from '../../../shared/hdfs/transfer/pipeline.ts';
 import { PipelineAck, type Status, type WriteBlock } from '../../../shared/protocol/hdfs/transfer.ts';
@@ -58,9 +58,15 @@ export class BlockReceiver {
     for (let last = false; !last; ) {
       const packet = await this.upstream.receivePacket();
       last = packet.last;
-      if (!this.#failed) await this.#take(packet);
+      if (!this.#failed) await this.#take(this.#withChecksums(packet));
     }
     await this.#acks.at(-1);
+  }
+
+  /** Java sends none for a LAZY_PERSIST file with one replica, and leaves them to the DataNode. */
+  #withChecksums(packet: Packet): Packet {
+    if (packet.checksums.length > 0) return packet;
+    return { ...packet, checksums: computeChecksums(this.request.checksum, packet.data) };
   }
 
   async #take(packet: Packet): Promise<void> {

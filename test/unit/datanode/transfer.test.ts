@@ -37,6 +37,13 @@ describe('writing', () => {
       }),
   );
 
+  test('data that comes without checksums is given them', () =>
+    withDataNodes(['dn1'], async (bed) => {
+      const unchecked = { ...slice(1, 0, 600), checksums: Buffer.alloc(0) };
+      await send(await bed.open(['dn1']), unchecked, lastPacket(2, 600));
+      expect(await bed.holds('dn1', data.subarray(0, 600))).toBe(true);
+    }));
+
   test('a flushed partial chunk is readable, and may be sent again', () =>
     withDataNodes(PIPELINE, async (bed) => {
       const pipeline = await bed.open(PIPELINE);
@@ -201,7 +208,7 @@ describe('bad requests', () => {
 
   test.each([
     ['leaves a gap', slice(0, 512, 1024), 'ERROR'],
-    ['lacks its checksums', { ...slice(0, 0, 1024), checksums: Buffer.alloc(0) }, 'ERROR'],
+    ['has too few bytes of checksums', { ...slice(0, 0, 1024), checksums: Buffer.alloc(3) }, 'ERROR'],
   ])('a packet that %s fails at the first node', (_, packet, status) =>
     withDataNodes(PIPELINE, async (bed) => {
       const pipeline = await bed.open(PIPELINE);
