@@ -10,8 +10,18 @@ import { LONG_MAX } from '../../../shared/protocol/schema.ts';
 import { Directory, type Inode } from '../state/inode.ts';
 import { ROOT_ID } from '../state/namespace.ts';
 import { QUOTA_TYPES, type Quota } from '../state/quotas/quota.ts';
-import { NO_USAGE, namesOf, plus, type Usage } from '../state/quotas/usage.ts';
+import {
+  minus,
+  NO_USAGE,
+  namesOf,
+  plus,
+  type Usage,
+  underPolicy,
+  usageOfFile,
+  usageOfReplicas,
+} from '../state/quotas/usage.ts';
 import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
+import { policyIdOf } from '../state/storage-policies.ts';
 import { directoryAt, lookUp, lookUpToRead } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
 
@@ -24,7 +34,7 @@ export const quotaOperations: Operations<typeof quotaMethods> = {
     const retained = retainedWithin(context, inode);
     return {
       summary: {
-        ...againstQuota(inode, usage),
+        ...againstQuota(inode, minus(usage, reservedByTypeWithin(context, inode))),
         length: usage.lengthBytes,
         fileCount: usage.files,
         directoryCount: usage.directories,
@@ -89,6 +99,19 @@ function againstQuota(inode: Inode, usage: Usage): Omit<QuotaUsage, 'fileAndDire
     spaceConsumed: usage.spaceBytes,
     typeQuotas: { types },
   };
+}
+
+/** A summary counts the room that open files have reserved in its total space, but not under any type. */
+function reservedByTypeWithin({ state }: Context, top: Inode): Usage {
+  let reserved = NO_USAGE;
+  for (const { files } of state.leases.byClient.values()) {
+    for (const file of files) {
+      if (!file.isWithin(top)) continue;
+      const unwritten = minus(usageOfFile(file), usageOfReplicas(file.lengthBytes, file.replication));
+      reserved = plus(reserved, underPolicy(unwritten, policyIdOf(file)));
+    }
+  }
+  return { ...reserved, spaceBytes: 0 };
 }
 
 function retainedWithin({ state }: Context, top: Inode): Usage {

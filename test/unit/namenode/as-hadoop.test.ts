@@ -42,3 +42,15 @@ test('a snapshot diff needs the right to read the snapshot, but not the present'
     await expect(fs.as('ann').snapshots.diff('/top', 's', '')).rejects.toThrow('access=EXECUTE');
     await expect(fs.snapshots.diff('/tmp/missing', 's', '')).rejects.toThrow('neither snapshottable nor');
   }));
+
+test("a summary counts an open file's whole block as space, but only its length under a storage type", () =>
+  withFs(async (fs) => {
+    await fs.mkdirs('/d');
+    await fs.storagePolicies.set('/d', 'HOT');
+    const writer = await fs.create('/d/file', { replication: 1, blockSizeBytes: 2 ** 20 });
+    await writer.write('text');
+    await writer.hflush();
+    const summary = await fs.contentSummary('/d');
+    expect(summary.quotas.spaceBytes.used).toBe(2 ** 20);
+    expect(summary.quotas.bytesByType.DISK.used).toBe((await fs.stat('/d/file')).sizeBytes);
+  }));
