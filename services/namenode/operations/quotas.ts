@@ -20,7 +20,7 @@ import {
   usageOfFile,
   usageOfReplicas,
 } from '../state/quotas/usage.ts';
-import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
+import { DOT_SNAPSHOT, isDotSnapshot } from '../state/snapshots/views.ts';
 import { policyIdOf } from '../state/storage-policies.ts';
 import { directoryAt, lookUp, lookUpToRead } from './lookup.ts';
 import type { Context, Operations } from './operation.ts';
@@ -34,7 +34,7 @@ export const quotaOperations: Operations<typeof quotaMethods> = {
     const retained = retainedWithin(context, inode);
     return {
       summary: {
-        ...againstQuota(inode, minus(usage, reservedByTypeWithin(context, inode))),
+        ...againstQuota(quotaHolder(context, inode), minus(usage, reservedByTypeWithin(context, inode))),
         length: usage.lengthBytes,
         fileCount: usage.files,
         directoryCount: usage.directories,
@@ -54,7 +54,9 @@ export const quotaOperations: Operations<typeof quotaMethods> = {
     }
     context.permissions.checkSubtree(inode, 'READ_EXECUTE');
     const usage = context.state.accounts.usageOf(inode);
-    return { usage: { ...againstQuota(inode, usage), fileAndDirectoryCount: namesOf(usage) } };
+    return {
+      usage: { ...againstQuota(quotaHolder(context, inode), usage), fileAndDirectoryCount: namesOf(usage) },
+    };
   },
 
   setQuota(context, { path, nameQuota, spaceQuota, storageType }) {
@@ -88,6 +90,12 @@ function changed(quota: Quota | undefined, changes: Record<string, number>): Quo
     ([, limit]) => limit !== NO_QUOTA,
   );
   return limits.length > 0 ? Object.fromEntries(limits) : undefined;
+}
+
+/** A folder within a snapshot is reported with the quotas that it has now. */
+function quotaHolder({ state }: Context, inode: Inode): Inode {
+  const isSnapshotTop = inode.parent !== undefined && isDotSnapshot(inode.parent);
+  return isSnapshotTop ? inode : (state.namespace.find(inode.id) ?? inode);
 }
 
 function againstQuota(inode: Inode, usage: Usage): Omit<QuotaUsage, 'fileAndDirectoryCount'> {

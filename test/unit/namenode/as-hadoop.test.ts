@@ -54,3 +54,13 @@ test("a summary counts an open file's whole block as space, but only its length 
     expect(summary.quotas.spaceBytes.used).toBe(2 ** 20);
     expect(summary.quotas.bytesByType.DISK.used).toBe((await fs.stat('/d/file')).sizeBytes);
   }));
+
+test('a folder within a snapshot shows a quota that was set afterwards', () =>
+  withFs(async (fs) => {
+    await fs.mkdirs('/top/d');
+    await fs.snapshots.allow('/top');
+    await fs.snapshots.create('/top', 's');
+    await fs.quotas.setForType('/top/d', 'SSD', 5362);
+    const { quotas } = await fs.contentSummary('/top/.snapshot/s/d');
+    expect(quotas.bytesByType.SSD.limit).toBe(5362);
+  }));
