@@ -1,3 +1,4 @@
+import { NO_POLICY_ID } from '../../../shared/hdfs/storage-policy.ts';
 import { HadoopIllegalArgumentException } from '../../../shared/protocol/exceptions.ts';
 import type { readingMethods } from '../../../shared/protocol/hdfs/client/reading.ts';
 import type { Reader } from '../blocks/locator.ts';
@@ -101,13 +102,15 @@ function listPage(
   for (const entry of entries) {
     if (replicaBudget <= 0) break;
     const status = locatedStatus(context, entry, reader, entry.name);
-    // Hadoop lists each snapshot with the number of entries that its folder has now.
-    partialListing.push(
-      isDotSnapshot(directory) ? { ...status, childrenNum: directory.parent?.children.size } : status,
-    );
+    partialListing.push(isDotSnapshot(directory) ? asListedSnapshot(status, directory) : status);
     if (reader && entry instanceof File) replicaBudget -= entry.blocks.length * entry.replication;
   }
   return { partialListing, remainingEntries: remaining + entries.length - partialListing.length };
+}
+
+/** Hadoop lists a snapshot without a storage policy, and with the number of entries that its folder has now. */
+function asListedSnapshot(status: Status, { parent }: Directory): Status {
+  return { ...status, storagePolicy: NO_POLICY_ID, childrenNum: parent?.children.size };
 }
 
 /** Access times are coarse, or else every read would be a write. */

@@ -1,5 +1,8 @@
 // Corners in which the expected value is what Apache Hadoop 3.5 answered.
 import { expect, test } from 'vitest';
+import { masterAddresses } from '../../../shared/config/addresses.ts';
+import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
+import { RpcClient } from '../../../shared/rpc/client.ts';
 import { withSimulatedCluster } from '../../support/simulated-cluster.ts';
 
 const withFs = (body) => withSimulatedCluster({ nodes: 1 }, ({ fs }) => body(fs));
@@ -63,4 +66,18 @@ test('a folder within a snapshot shows a quota that was set afterwards', () =>
     await fs.quotas.setForType('/top/d', 'SSD', 5362);
     const { quotas } = await fs.contentSummary('/top/.snapshot/s/d');
     expect(quotas.bytesByType.SSD.limit).toBe(5362);
+  }));
+
+test('a snapshot is listed without a policy, and with the entry count of the present', () =>
+  withSimulatedCluster({ nodes: 1 }, async ({ fs, host, config }) => {
+    await fs.mkdirs('/top');
+    await fs.storagePolicies.set('/top', 'ONE_SSD');
+    await fs.snapshots.allow('/top');
+    await fs.snapshots.create('/top', 's');
+    await fs.mkdirs('/top/later');
+    const address = config.get(masterAddresses.nameNode);
+    const nameNode = new RpcClient(host, ClientProtocol, { address, user: 'ann' });
+    const request = { src: '/top/.snapshot', startAfter: Buffer.alloc(0), needLocation: false };
+    const { dirList } = await nameNode.call('getListing', request);
+    expect(dirList.partialListing).toMatchObject([{ storagePolicy: 0, childrenNum: 1 }]);
   }));
