@@ -116,6 +116,7 @@ test('what would change a snapshot, nest one or lose one is refused', () =>
       [() => fs.snapshots.create('/d', 'a/b'), exception('InvalidPathException')],
       [() => fs.snapshots.create('/d', 's'), exception('SnapshotException', 'same name')],
       [() => fs.snapshots.create('/d/sub', 's'), exception('SnapshotException', 'not a snapshottable')],
+      [() => fs.snapshots.create('/d/sub/f', 's'), exception('PathIsNotDirectoryException', '/d/sub/f')],
       [() => fs.list('/d/sub/.snapshot'), exception('SnapshotException', 'not a snapshottable')],
       [() => fs.snapshots.allow('/d/sub'), exception('SnapshotException', 'the ancestor /d')],
       [() => fs.snapshots.allow('/'), exception('SnapshotException', 'the subdirectory /d')],
