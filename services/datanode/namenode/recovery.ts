@@ -26,7 +26,10 @@ export async function takeRecoveryStep(
   }
 }
 
-async function carryOut(node: DataNode, { blockId, recoveryId, length, copyId }: RecoveryStep): Promise<Replica | undefined> {
+async function carryOut(
+  node: DataNode,
+  { blockId, recoveryId, length, copyId }: RecoveryStep,
+): Promise<Replica | undefined> {
   if (length === undefined) return node.store.freeze(blockId, recoveryId);
   if (copyId === undefined) return node.store.cut(blockId, recoveryId, length);
   await copyPrefix(node, blockId, length, { blockId: copyId, generationStamp: recoveryId });
@@ -35,20 +38,24 @@ async function carryOut(node: DataNode, { blockId, recoveryId, length, copyId }:
 
 function copyPrefix(node: DataNode, sourceId: number, length: number, copy: BlockVersion): Promise<void> {
   const { store } = node;
-  return withReplica(node, { blockId: sourceId, generationStamp: 0 }, async ({ volume, acknowledged }, file) => {
-    const { checksum } = file;
-    const extent = await prefixOf(file, acknowledged, length);
-    const { storageId, type: storageType } = volume;
-    const writer = await store.create({ ...copy, state: 'TEMPORARY', checksum, storageId, storageType });
-    try {
-      for await (const packet of readPackets(file, extent, 0, length)) {
-        verifyChecksums(checksum, packet);
-        writer.append(packet, checksum);
-        await writer.flushed;
+  return withReplica(
+    node,
+    { blockId: sourceId, generationStamp: 0 },
+    async ({ volume, acknowledged }, file) => {
+      const { checksum } = file;
+      const extent = await prefixOf(file, acknowledged, length);
+      const { storageId, type: storageType } = volume;
+      const writer = await store.create({ ...copy, state: 'TEMPORARY', checksum, storageId, storageType });
+      try {
+        for await (const packet of readPackets(file, extent, 0, length)) {
+          verifyChecksums(checksum, packet);
+          writer.append(packet, checksum);
+          await writer.flushed;
+        }
+        await store.commit(writer, 'FINALIZED', extent, true);
+      } finally {
+        await store.release(writer);
       }
-      await store.commit(writer, 'FINALIZED', extent, true);
-    } finally {
-      await store.release(writer);
-    }
-  });
+    },
+  );
 }

@@ -53,7 +53,10 @@ export class BlockRecovery {
       (node) => node.mailbox && !corrupt.includes(node),
     );
     const conclude = (answers: readonly Answer[], step?: RecoveryStep): void => {
-      const findings = answers.map(({ node, held }) => ({ nodeUuid: node.id.datanodeUuid, replica: held?.replica }));
+      const findings = answers.map(({ node, held }) => ({
+        nodeUuid: node.id.datanodeUuid,
+        replica: held?.replica,
+      }));
       const length = goal.kind === 'truncate' ? block.numBytes : recoveredLength(block, members, findings);
       if (length === 0) this.#dropBlock();
       else if (length !== undefined && step) this.#cut({ ...step, length }, answers);
@@ -72,7 +75,9 @@ export class BlockRecovery {
 
   #cut(step: RecoveryStep & { length: number }, frozen: readonly Answer[]): void {
     const nodes = frozen
-      .filter(({ held }) => held && isUsable(this.block, held.replica) && held.replica.numBytes >= step.length)
+      .filter(
+        ({ held }) => held && isUsable(this.block, held.replica) && held.replica.numBytes >= step.length,
+      )
       .map(({ node }) => node);
     this.#ask(step, nodes, (answers) => {
       if (answers.length === 0) this.#retryLater();

@@ -82,7 +82,9 @@ export class LeaseRecovery {
     this.retryAll();
     // The wall clock may jump, so no timer can be set for the moment at which a lease runs out.
     every(clock, this.core.settings.leaseRecheckIntervalMs, () =>
-      forEachInSlices(clock, this.core.state.leases.byClient.values(), (lease) => this.#enforceHardLimit(lease)),
+      forEachInSlices(clock, this.core.state.leases.byClient.values(), (lease) =>
+        this.#enforceHardLimit(lease),
+      ),
     );
   }
 

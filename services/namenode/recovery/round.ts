@@ -7,7 +7,10 @@ import type { Mailbox } from '../datanodes/mailbox.ts';
 const PATIENCE_MS = 30_000;
 
 /** `held` is absent when the node has no replica. */
-export type Answer = Readonly<{ node: DataNode; held?: Readonly<{ storage: Storage; replica: ReplicaReport }> }>;
+export type Answer = Readonly<{
+  node: DataNode;
+  held?: Readonly<{ storage: Storage; replica: ReplicaReport }>;
+}>;
 
 /** One step of a block's recovery, asked of several DataNodes at once. */
 export class Round {
