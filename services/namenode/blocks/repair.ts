@@ -144,7 +144,7 @@ export class Repair implements CopyPlanner {
 
   /** Undefined for a block that needs no copy. */
   #urgencyOf(block: Block, inService: readonly Storage[]): Urgency | undefined {
-    const { replication } = block.file;
+    const replication = this.parts.blocks.replicationOf(block);
     if (this.#shortfallOf(block, inService) === 0) return undefined;
     if (inService.length >= replication) return Urgency.onOneRack;
     if (inService.length <= 1) return Urgency.lastCopy;
@@ -164,7 +164,8 @@ export class Repair implements CopyPlanner {
     return block.state === 'complete' && this.parts.blocks.get(block.id) === block;
   }
 
-  #shortfallOf({ file: { replication } }: Block, live: readonly Storage[]): number {
+  #shortfallOf(block: Block, live: readonly Storage[]): number {
+    const replication = this.parts.blocks.replicationOf(block);
     if (live.length < replication) return replication - live.length;
     const holders = live.map(({ node }) => node);
     return this.parts.placement.needsSecondRack(holders, replication) ? 1 : 0;

@@ -192,7 +192,7 @@ export class SafeMode {
   }
 }
 
-/** A block of an open file may never have reached a DataNode. */
-function isAwaited({ file }: Block): boolean {
-  return file.writer === undefined;
+/** A block of an open file may never have reached a DataNode, and an unfinished orphan has no good replica. */
+function isAwaited({ file, state }: Block): boolean {
+  return file.writer === undefined && state !== 'underConstruction';
 }

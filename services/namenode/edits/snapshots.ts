@@ -6,6 +6,8 @@ export type SnapshotEdits = {
   createSnapshot: { id: number; rootId: number; name: string; atMs: number };
   renameSnapshot: { id: number; name: string; atMs: number };
   deleteSnapshot: { id: number; atMs: number };
+  /** Ends the recovery of a block that only snapshots hold. */
+  finishOrphan: { id: number; generationStamp: number; numBytes: number };
 };
 
 export const snapshotAppliers: Appliers<SnapshotEdits> = {
@@ -25,5 +27,10 @@ export const snapshotAppliers: Appliers<SnapshotEdits> = {
     const { directory } = snapshots.get(id).folder;
     snapshots.delete(id);
     namespace.modify(directory.id).modifiedMs = atMs;
+  },
+
+  finishOrphan({ snapshots }, fields) {
+    const { file } = snapshots.held.finishOrphan(fields);
+    snapshots.charges.inodeChanged(file.id);
   },
 };

@@ -15,6 +15,7 @@ const LONGEST_RETRY_MS = 60_000;
  * Brings the replicas of a file's last block to one length under a new stamp, and closes the file. Each attempt
  * has two rounds: the nodes freeze their replicas and tell their lengths, and then cut and finalize them. The
  * block changes only once a replica has been cut, so an attempt may break off anywhere and be made again.
+ * If the file is deleted, the recovery goes on for as long as a snapshot holds the block.
  */
 export class BlockRecovery {
   #round: Round | undefined;
@@ -58,8 +59,8 @@ export class BlockRecovery {
         replica: held?.replica,
       }));
       const length = goal.kind === 'truncate' ? block.numBytes : recoveredLength(block, members, findings);
-      if (length === 0) this.#dropBlock();
-      else if (length !== undefined && step) this.#cut({ ...step, length }, answers);
+      if (length === 0 && !this.#isOrphan()) this.#dropBlock();
+      else if (length && step) this.#cut({ ...step, length }, answers);
       else this.#retryLater();
     };
     if (nodes.length === 0) {
@@ -81,6 +82,7 @@ export class BlockRecovery {
       .map(({ node }) => node);
     this.#ask(step, nodes, (answers) => {
       if (answers.length === 0) this.#retryLater();
+      else if (this.#isOrphan()) this.#finishOrphan(step.recoveryId, step.length, answers);
       else this.#finish(step.recoveryId, step.length, answers);
     });
   }
@@ -132,12 +134,21 @@ export class BlockRecovery {
 
   /** Undefined when nothing may be changed now. Then the recovery has ended, or will be tried again. */
   #goal(): Recovery | undefined {
-    const { file, core } = this;
-    const goal = core.state.namespace.find(file.id) && file.writer?.recovery;
+    const goal = this.#outstanding();
     if (!goal) this.onEnd();
-    else if (core.safeMode.isOn) this.#retryLater();
+    else if (this.core.safeMode.isOn) this.#retryLater();
     else return goal;
     return undefined;
+  }
+
+  #outstanding(): Recovery | undefined {
+    const { block, file, core } = this;
+    if (this.#isOrphan()) return block.state === 'underConstruction' ? { kind: 'close' } : undefined;
+    return core.state.namespace.find(file.id) && file.lastBlock === block ? file.writer?.recovery : undefined;
+  }
+
+  #isOrphan(): boolean {
+    return this.core.state.snapshots.held.isOrphan(this.block);
   }
 
   /** By their UUIDs. */
@@ -165,6 +176,14 @@ export class BlockRecovery {
     core.commit({ kind: 'updateLastBlock', fileId: file.id, generationStamp, numBytes });
     core.commit({ kind: 'commitLastBlock', fileId: file.id, numBytes });
     this.#close();
+  }
+
+  #finishOrphan(generationStamp: number, numBytes: number, answers: readonly Answer[]): void {
+    const { core, block } = this;
+    core.pipelines.end(block);
+    this.#record(block, answers);
+    core.commit({ kind: 'finishOrphan', id: block.id, generationStamp, numBytes });
+    this.onEnd();
   }
 
   #dropBlock(): void {

@@ -4,6 +4,7 @@ import type { RecoveryOutcome } from '../../../shared/protocol/hdfs/datanode-pro
 import { forEachInSlices } from '../../../shared/util/slices.ts';
 import type { DataNode } from '../datanodes/datanode.ts';
 import type { NameNodeCore } from '../namenode.ts';
+import type { Block } from '../state/block.ts';
 import type { File, Writer } from '../state/inode.ts';
 import type { Lease } from '../state/leases.ts';
 import { BlockRecovery, closeAbandoned } from './block-recovery.ts';
@@ -12,7 +13,7 @@ const NAMENODE_AS_HOLDER = 'HDFS_NameNode';
 /** How long DataNodes have to tell a restarted NameNode of their replicas, before it goes by those it knows. */
 const REJOIN_GRACE_MS = 3000;
 
-/** Closes the files whose writers have gone, or have been shut out. */
+/** Closes the files whose writers have gone or been shut out, and finishes what deleted ones left in snapshots. */
 export class LeaseRecovery {
   /** By block id. */
   readonly #recoveries = new Map<number, BlockRecovery>();
@@ -24,7 +25,10 @@ export class LeaseRecovery {
   ) {
     const { byClient } = core.state.leases;
     for (const { files } of byClient.values()) for (const file of files) this.pursue(file);
-    if (byClient.size === 0) this.#start();
+    const { held } = core.state.snapshots;
+    for (const block of held.unfinishedOrphans()) this.#recoverBlock(block);
+    held.onUnfinishedOrphan = (block) => host.clock.defer(() => this.#recoverBlock(block));
+    if (byClient.size === 0 && this.#recoveries.size === 0) this.#start();
     else void core.safeMode.left.then(() => host.clock.after(REJOIN_GRACE_MS, () => this.#start()));
   }
 
@@ -49,13 +53,7 @@ export class LeaseRecovery {
 
   /** Sees to it that the file's `writer.recovery` is carried out. */
   pursue(file: File): void {
-    const block = file.lastBlock;
-    if (!block || !file.writer?.recovery || this.#recoveries.has(block.id)) return;
-    const recovery = new BlockRecovery(this.host.clock, this.core, file, block, () =>
-      this.#recoveries.delete(block.id),
-    );
-    this.#recoveries.set(block.id, recovery);
-    if (this.#isRunning) recovery.attempt();
+    if (file.lastBlock && file.writer?.recovery) this.#recoverBlock(file.lastBlock);
   }
 
   answered(node: DataNode, { blockId, recoveryId, failed, storageId, replica }: RecoveryOutcome): void {
@@ -74,6 +72,15 @@ export class LeaseRecovery {
   retryAll(): void {
     if (!this.#isRunning) return;
     forEachInSlices(this.host.clock, this.#recoveries.values(), (recovery) => recovery.attempt());
+  }
+
+  #recoverBlock(block: Block): void {
+    if (this.#recoveries.has(block.id)) return;
+    const recovery = new BlockRecovery(this.host.clock, this.core, block.file, block, () =>
+      this.#recoveries.delete(block.id),
+    );
+    this.#recoveries.set(block.id, recovery);
+    if (this.#isRunning) recovery.attempt();
   }
 
   #start(): void {

@@ -69,3 +69,48 @@ test('a space quota must have room for the whole of a block that is reopened, an
       await expect(attempt()).rejects.toMatchObject(exception('DSQuotaExceededException'));
     expect(await fs.truncate('/d/a', 0)).toBe(true);
   }));
+
+test.each(['at once', 'after a restart'])(
+  'a block that was being written when its file was deleted is finished and repaired for its snapshot, %s',
+  (when) =>
+    withWorld({}, async (world) => {
+      const { sim, fs, holders, expectContent } = world;
+      const path = '/d/.snapshot/s/f';
+      await fs.writeFile('/d/f', data);
+      await snapshot(fs, '/d', 's');
+      await world.abandon('/d/f', 'more', { open: 'append' });
+      if (when === 'after a restart') await world.kill(...world.dataNodes);
+      await fs.delete('/d/f');
+      if (when === 'at once') await world.pass(1000);
+      await world.blackout();
+      await world.restart(...world.dataNodes);
+      await world.pass(10_000);
+      await fs.mkdirs('/out-of-safe-mode');
+      await expectContent(path, data);
+
+      const [lost] = await holders(path);
+      await world.kill(lost);
+      await until(sim.clock, async () => (await holders(path)).filter((node) => node !== lost).length === 3);
+      await expectContent(path, data);
+    }),
+);
+
+test('repair keeps to the replication that a snapshot asks for, above or below that of the file', () =>
+  withWorld({}, async ({ sim, fs, holders, kill, pass }) => {
+    await fs.writeFile('/d/lowered', 'abc', { replication: 3 });
+    await fs.writeFile('/d/raised', 'abc', { replication: 1 });
+    await snapshot(fs, '/d', 's');
+    await fs.setReplication('/d/lowered', 1);
+    await fs.setReplication('/d/raised', 3);
+    await until(sim.clock, async () => (await holders('/d/raised')).length === 3);
+    await fs.delete('/d/raised');
+    await pass(5000);
+    expect(await holders('/d/.snapshot/s/raised')).toHaveLength(1);
+
+    const [lost] = await holders('/d/lowered');
+    await kill(lost);
+    await until(
+      sim.clock,
+      async () => (await holders('/d/lowered')).filter((node) => node !== lost).length === 3,
+    );
+  }));

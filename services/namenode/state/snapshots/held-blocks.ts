@@ -9,6 +9,8 @@ export type OrphanRow = BlockFields & Readonly<{ state: BlockState }>;
 /** Keeps blocks alive for saved versions. Orphans, which no file has any more, are stored from here. */
 export class HeldBlocks implements BlockKeeper {
   readonly changed = new Set<number>();
+  /** Told, in the middle of an edit, of an orphan that was still being written. */
+  onUnfinishedOrphan: ((block: Block) => void) | undefined;
   readonly #holders = new Map<number, readonly Version[]>();
   readonly #orphans = new Set<number>();
 
@@ -48,7 +50,24 @@ export class HeldBlocks implements BlockKeeper {
     if (!this.isHeld(block)) return false;
     this.#orphans.add(block.id);
     this.changed.add(block.id);
+    if (block.state === 'underConstruction') this.onUnfinishedOrphan?.(block);
     return true;
+  }
+
+  unfinishedOrphans(): Block[] {
+    const orphans = [...this.#orphans].flatMap((id) => this.blocks.get(id) ?? []);
+    return orphans.filter(({ state }) => state === 'underConstruction');
+  }
+
+  finishOrphan({ id, generationStamp, numBytes }: BlockFields): Block {
+    const block = this.blocks.get(id);
+    invariant(block && this.isOrphan(block), `block ${id} is an orphan`);
+    block.generationStamp = generationStamp;
+    block.numBytes = numBytes;
+    block.state = 'complete';
+    this.changed.add(id);
+    this.blocks.changed(block);
+    return block;
   }
 
   /** The most that its file, or any version of it, asks for. */
