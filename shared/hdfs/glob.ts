@@ -10,6 +10,9 @@ export interface Tree {
   list(path: string): Promise<FileStatus[]>;
 }
 
+/** A regular expression here matches one character. */
+type Step = RegExp | '*' | '{' | ',' | '}';
+
 const MAX_ALTERNATIVES = 10_000;
 /** A quoted character, a whole character class, or any one character. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\[])*\]|./gsu;
@@ -41,10 +44,10 @@ async function matchBelow(tree: Tree, base: string, components: readonly string[
     const status = await tree.stat(base);
     return status ? [status] : [];
   }
-  const matcher = compileName(component);
+  const isMatch = compileName(component);
   if (!hasWildcard(component)) return matchBelow(tree, childPath(base, unquote(component)), rest);
 
-  const children = (await childrenOf(tree, base)).filter(({ name }) => matcher.test(name));
+  const children = (await childrenOf(tree, base)).filter(({ name }) => isMatch(name));
   if (rest.length === 0) return children;
   const directories = children.filter(({ isDirectory }) => isDirectory);
   return (await Promise.all(directories.map(({ path }) => matchBelow(tree, path, rest)))).flat();
@@ -96,27 +99,46 @@ function expandFirstGroupOfPaths(pattern: string): string[] | undefined {
 }
 
 /** A pattern for one name. */
-export function compileName(component: string): RegExp {
+export function compileName(component: string): (name: string) => boolean {
   let depth = 0;
-  const translate = (token: string): string => {
+  const steps = (component.match(TOKEN) ?? []).map((token): Step => {
     if (token === '\\') throw illegal(`Missing escaped character at pos ${component.length}`, component);
     if (token === '[') throw illegal(`Unclosed character class at pos ${component.length}`, component);
-    if (token === '*') return '.*';
-    if (token === '?') return '.';
-    if (token.startsWith('[')) return characterClass(token.slice(1, -1));
-    if (token === '{') {
-      depth++;
-      return '(?:';
-    }
+    if (token === '{') depth++;
+    if (token === '*' || token === '{' || (token === ',' && depth > 0)) return token;
     if (token === '}' && depth > 0) {
       depth--;
-      return ')';
+      return token;
     }
-    return token === ',' && depth > 0 ? '|' : literal(token);
-  };
-  const source = component.replace(TOKEN, translate);
+    if (token === '?') return /./su;
+    return new RegExp(token.startsWith('[') ? characterClass(token.slice(1, -1)) : literal(token), 'u');
+  });
   if (depth > 0) throw illegal(`Unclosed group at pos ${component.length}`, component);
-  return new RegExp(`^${source}$`, 'su');
+  return (name) => isMatchedBy(steps, [...name]);
+}
+
+/** Follows every way through the name at once. One regular expression would try them in turn, for ever. */
+function isMatchedBy(steps: readonly Step[], characters: readonly string[]): boolean {
+  const groups: { starts: number[]; ends: number[] }[] = [];
+  let positions = [0];
+  for (const step of steps) {
+    const group = groups.at(-1);
+    if (step instanceof RegExp) {
+      positions = positions
+        .filter((at) => at < characters.length && step.test(characters[at] ?? ''))
+        .map((at) => at + 1);
+    } else if (step === '*') {
+      const first = Math.min(characters.length + 1, ...positions);
+      positions = Array.from({ length: characters.length + 1 - first }, (_, index) => first + index);
+    } else if (step === '{') {
+      groups.push({ starts: positions, ends: [] });
+    } else if (group) {
+      group.ends = [...new Set([...group.ends, ...positions])];
+      positions = step === ',' ? group.starts : group.ends;
+      if (step === '}') groups.pop();
+    }
+  }
+  return positions.includes(characters.length);
 }
 
 function characterClass(body: string): string {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { glob } from '../../../shared/hdfs/glob.ts';
+import { compileName, glob } from '../../../shared/hdfs/glob.ts';
 import { parsePath } from '../../../shared/hdfs/path.ts';
 
 function treeOf(files: string[]) {
@@ -70,4 +70,26 @@ test.each([
   ['a/b:c', { path: 'a/b:c' }],
 ])('%s is split as Hadoop splits it', (text, parts) => {
   expect(parsePath(text)).toEqual(parts);
+});
+
+test.each(['*a', '{a,a}', '{*,?a}'])('a pattern of many "%s" gets its answer', async (piece) => {
+  const name = 'a'.repeat(100);
+  expect(await matches([`/${name}b`, `/${name}c`], `/${piece.repeat(100)}b`)).toEqual([`/${name}b`]);
+});
+
+test('a pattern matches what its regular expression does', () => {
+  const atom = fc.constantFrom(['a', 'a'], ['b', 'b'], ['?', '.'], ['*', '.*'], ['[!a]', '[^a]']);
+  const join = (parts, side, separator) => parts.map((part) => part[side]).join(separator);
+  const sequenceOf = (part) =>
+    fc.array(part, { maxLength: 3 }).map((parts) => [join(parts, 0, ''), join(parts, 1, '')]);
+  const groupOf = (part) =>
+    fc
+      .array(sequenceOf(part), { minLength: 1, maxLength: 3 })
+      .map((choices) => [`{${join(choices, 0, ',')}}`, `(${join(choices, 1, '|')})`]);
+  const patterns = sequenceOf(fc.oneof(atom, groupOf(fc.oneof(atom, groupOf(atom)))));
+  const names = fc.string({ unit: fc.constantFrom('a', 'b'), maxLength: 5 });
+  const property = fc.property(patterns, names, ([pattern, source], name) => {
+    expect(compileName(pattern)(name)).toBe(new RegExp(`^${source}$`).test(name));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -37,8 +37,8 @@ function parseExpression(words: string[]): Step[] {
 
 function nameTest(pattern: string, ignoresCase: boolean): Step {
   const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text);
-  const matcher = asUsage(() => compileName(fold(pattern)));
-  return ({ status }) => matcher.test(fold(status.name));
+  const isMatch = asUsage(() => compileName(fold(pattern)));
+  return ({ status }) => isMatch(fold(status.name));
 }
 
 function printing(ending: string): Step {
