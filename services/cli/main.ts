@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { asError, hasCode } from '../../shared/util/errors.ts';
+import { asError } from '../../shared/util/errors.ts';
 import { registerAdminTools } from './admin/index.ts';
+import { exitOnBrokenPipe } from './broken-pipe.ts';
 import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
 import { registerSubmit } from './submit/index.ts';
@@ -21,11 +22,7 @@ registerDfs(program);
 registerAdminTools(program);
 registerSubmit(program);
 
-// A reader that has seen enough, such as `head`, is no failure of ours.
-process.stdout.on('error', (error) => {
-  if (!hasCode(error, 'EPIPE')) throw error;
-  process.exit();
-});
+process.stdout.on('error', exitOnBrokenPipe);
 
 try {
   await program.parseAsync();

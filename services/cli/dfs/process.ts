@@ -5,6 +5,7 @@ import {
   findClientConfig,
 } from '../../../shared/config/edge/client-config.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
+import { exitOnBrokenPipe } from '../broken-pipe.ts';
 import type { Program } from './environment.ts';
 
 export async function runInThisProcess(
@@ -12,6 +13,8 @@ export async function runInThisProcess(
   args: readonly string[],
   locator: ClusterLocator,
 ): Promise<number> {
+  // Hadoop's commands finish their work without a reader, and decide for themselves whether that is a failure.
+  process.stdout.off('error', exitOnBrokenPipe);
   return run(args, {
     host: createRealHost(),
     user: currentUser(),
