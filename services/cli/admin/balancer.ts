@@ -2,9 +2,10 @@ import { integer, list } from '../../../shared/config/values.ts';
 import { Balance } from '../../../shared/hdfs/moves/balance.ts';
 import type { Move, Shelf } from '../../../shared/hdfs/moves/layout.ts';
 import { Round } from '../../../shared/hdfs/moves/round.ts';
+import { formatBytes } from '../../../shared/util/sizes.ts';
 import { UsageError } from '../dfs/errors.ts';
 import { formatDouble } from '../dfs/formats/java-numbers.ts';
-import { formatBytes, formatStamp } from './java-format.ts';
+import { formatStamp } from './java-format.ts';
 import { awaitFreshReports, Exit, giveUp, makeMoves, readLines } from './moving.ts';
 import { asksForHelp, reasonOf, type Tool, type ToolContext } from './tool.ts';
 

@@ -1,10 +1,4 @@
 // Values as Hadoop's admin tools print them.
-import { formatSize } from '../dfs/format.ts';
-
-/** `512 B`, `1 KB`, `1.50 MB` */
-export function formatBytes(bytes: number): string {
-  return bytes < 1024 ? `${bytes} B` : `${formatSize(bytes, 2)}B`;
-}
 
 /** `Tue Jan 05 09:06:27 UTC 2027`, in this machine's time zone. */
 export function formatDate(timeMs: number): string {

@@ -1,6 +1,6 @@
 import type { Clock } from '../../../shared/host/host.ts';
+import { formatSize } from '../../../shared/util/sizes.ts';
 import type { Content } from './content.ts';
-import { formatSize } from './format.ts';
 import type { Item } from './item.ts';
 import type { Output } from './output.ts';
 import type { Shell } from './shell.ts';

@@ -1,6 +1,6 @@
 // The expected texts follow Hadoop 3.5's NamenodeFsck and DFSck.
 import { expect, test } from 'vitest';
-import { formatBytes } from '../../../services/cli/admin/java-format.ts';
+import { formatBytes } from '../../../shared/util/sizes.ts';
 import { admin } from '../../support/admin.ts';
 import { until, withSimulatedCluster } from '../../support/simulated-cluster.ts';
 

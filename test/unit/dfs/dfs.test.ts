@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
-import { formatMode, formatSize } from '../../../services/cli/dfs/format.ts';
+import { formatMode } from '../../../services/cli/dfs/format.ts';
 import { OrderedTasks } from '../../../services/cli/dfs/ordered-tasks.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
+import { formatSize } from '../../../shared/util/sizes.ts';
 import { dfs } from '../../support/dfs.ts';
 
 function folderWith(files: Record<string, string | Buffer>) {

@@ -1,7 +1,8 @@
 import type { Admin } from '../../../../shared/hdfs/admin.ts';
 import { nodeName, rackOf } from '../../../../shared/hdfs/status.ts';
 import type { AdminState, DatanodeReport } from '../../../../shared/protocol/hdfs/client/admin.ts';
-import { formatBytes, formatDate } from '../java-format.ts';
+import { formatBytes } from '../../../../shared/util/sizes.ts';
+import { formatDate } from '../java-format.ts';
 import type { AdminCommand } from './command.ts';
 
 type Section = Readonly<{ flag: string; title: string; list(admin: Admin): Promise<DatanodeReport[]> }>;

@@ -1,6 +1,7 @@
 import type { FileStatus } from '../../../../shared/hdfs/index.ts';
+import { formatSize } from '../../../../shared/util/sizes.ts';
 import { parseArguments } from '../arguments.ts';
-import { formatMinute, formatMode, formatSize } from '../format.ts';
+import { formatMinute, formatMode } from '../format.ts';
 import { children, type ExistingItem, existing, sorted } from '../item.ts';
 import type { Shell } from '../shell.ts';
 
