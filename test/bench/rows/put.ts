@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { noise } from '../../support/noise.ts';
+import { type Contestant, miniClusters, minidoop, withCluster } from '../clusters.ts';
+import { CLIENT_FLAGS } from '../data-clients.ts';
+import { elapsedMs, medians } from '../measure.ts';
+import type { Row } from '../row.ts';
+
+const FILES = 1000;
+const FILE_BYTES = 4096;
+
+async function compare(ours: Contestant, peer: Contestant, folder: string) {
+  let copies = 0;
+  const putMs = (cluster: Contestant) =>
+    elapsedMs(() => cluster.dfs([...CLIENT_FLAGS, '-put', folder, `/copy${copies++}`]));
+  const turns = { warmUps: 1, runs: 3 };
+  const figures = await medians(turns, { ours: () => putMs(ours), peer: () => putMs(peer) });
+
+  const filesEach = (turns.warmUps + turns.runs) * FILES;
+  for (const cluster of [ours, peer]) {
+    const { stdout } = await cluster.dfs(['-count', '/']);
+    assert.match(stdout, new RegExp(` ${filesEach} +${filesEach * FILE_BYTES} /`));
+  }
+  return [{ against: 'FsShell', ...figures }];
+}
+
+export default {
+  work: `One dfs -put of ${FILES} files of 4 KiB`,
+  unit: 'ms',
+  better: 'lower',
+  target: 3,
+  async measure() {
+    const folder = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
+    try {
+      for (let index = 0; index < FILES; index++) {
+        await writeFile(join(folder, `${index}`), noise(FILE_BYTES, `${index}`));
+      }
+      return await withCluster(minidoop, (ours) =>
+        withCluster(miniClusters, (peer) => compare(ours, peer, folder)),
+      );
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  },
+} satisfies Row;

@@ -1,0 +1,22 @@
+import { compareClients, type DataClients, withDataClients, writingSeconds } from '../data-clients.ts';
+import type { Comparison, Row } from '../row.ts';
+
+async function compare(clients: DataClients, writers: number, count: number): Promise<Comparison[]> {
+  const files = { path: '/small', count, sizeBytes: 4096, writers };
+  const comparisons = await compareClients(clients, { warmUps: 3, runs: 3 }, async (client) => {
+    return count / (await writingSeconds(client, files));
+  });
+  return comparisons.map((figures) => ({ ...figures, against: `${figures.against}, ${writers} at a time` }));
+}
+
+export default {
+  work: 'Files of 4 KiB written, replication 3',
+  unit: 'files/s',
+  better: 'higher',
+  target: 3,
+  measure: () =>
+    withDataClients(async (clients) => [
+      ...(await compare(clients, 16, 1000)),
+      ...(await compare(clients, 1, 250)),
+    ]),
+} satisfies Row;
