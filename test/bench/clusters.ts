@@ -24,6 +24,8 @@ const PEER_SHAPE = { dataNodes: WORKERS, nodeManagers: WORKERS, set: SETTINGS };
 
 export type Contestant = Readonly<{
   pids: readonly number[];
+  /** A `HADOOP_CONF_DIR` for clients, Hadoop's or ours. */
+  confDir: string;
   /** Runs the cluster's own `dfs` command, which must succeed. */
   dfs(args: readonly string[], input?: string): Promise<Outcome>;
   stop(): Promise<void>;
@@ -67,8 +69,10 @@ export async function minidoop(): Promise<Contestant> {
     `${WORKERS}`,
     ...settings,
   ]);
+  const { pid, confDir } = JSON.parse(stdout);
   return {
-    pids: [JSON.parse(stdout).pid],
+    pids: [pid],
+    confDir,
     dfs: (args, input) => cli(['dfs', ...args], input),
     async stop() {
       await cli(['down']);
