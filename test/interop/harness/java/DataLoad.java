@@ -22,7 +22,14 @@ import org.apache.hadoop.util.GenericOptionsParser;
 public final class DataLoad {
   private static final int PIECE_BYTES = 1024 * 1024;
 
-  private record Command(int id, String name, String path, int count, long sizeBytes, int writers) {}
+  private static final class Command {
+    int id;
+    String name;
+    String path;
+    int count;
+    long sizeBytes;
+    int writers;
+  }
 
   private final byte[] piece = new byte[PIECE_BYTES];
   private final FileSystem fs;
