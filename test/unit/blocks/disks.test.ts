@@ -67,3 +67,28 @@ test('reserved space and a volume size are kept to', () => {
     expect(await world.holders('/b')).toEqual(['dn1']);
   });
 });
+
+const MID_WRITE_FAULTS = ['EIO', 'ENOSPC'].flatMap((code) =>
+  [0, 1, 2].flatMap((place) => [4000, CONTENT.length].map((flushedBytes) => ({ code, place, flushedBytes }))),
+);
+
+test.each(MID_WRITE_FAULTS)(
+  'a write outlives $code on holder $place of its block, after $flushedBytes bytes',
+  ({ code, place, flushedBytes }) =>
+    withWorld({}, async (world) => {
+      const faults = {};
+      for (const node of ['dn1', 'dn2', 'dn3', 'dn4']) faults[node] = await world.withFaultyDisk(node);
+      const writer = await world.fs.create('/f');
+      await writer.write(CONTENT.subarray(0, flushedBytes));
+      await writer.hflush();
+      const victim = (await world.holders('/f'))[place];
+      faults[victim].code = code;
+      await writer.write(CONTENT.subarray(flushedBytes));
+      await writer.close();
+
+      await world.until(async () => (await world.holders('/f')).length === 3);
+      expect(await world.holders('/f')).not.toContain(victim);
+      expect(await world.copiesOnDisk()).toEqual({ good: 3, bad: 0 });
+      expect(await world.isIntact('/f')).toBe(true);
+    }),
+);

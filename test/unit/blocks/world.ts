@@ -13,8 +13,8 @@ const SMALL_BLOCKS = { 'dfs.blocksize': '16k', 'dfs.namenode.fs-limits.min-block
 class World {
   #disks = new Map();
 
-  constructor({ sim, cluster, host, fs }) {
-    Object.assign(this, { sim, cluster, host, fs });
+  constructor({ sim, cluster, host, config, fs }) {
+    Object.assign(this, { sim, cluster, host, config, fs });
     this.call = this.as('hadoop');
   }
 
@@ -106,7 +106,8 @@ class World {
           const code = codeAt(path);
           if (code === 'ENOSPC' && operation === 'space') return { ...(await run(path)), freeBytes: 0 };
           if (code === 'EIO' || (code && rest[0] === 'create')) throw systemError(code, path);
-          return run(path, ...rest);
+          const result = await run(path, ...rest);
+          return operation === 'open' ? withFaultyWrites(result, () => codeAt(path)) : result;
         },
       ]);
       return { host: { ...host, disk: Object.fromEntries(operations) }, revoke };
@@ -115,6 +116,22 @@ class World {
     await this.pass(500);
     return faults;
   }
+}
+
+function withFaultyWrites(file, codeNow) {
+  const unlessFaulty =
+    (operation) =>
+    async (...args) => {
+      if (codeNow()) throw systemError(codeNow(), operation);
+      return file[operation](...args);
+    };
+  return {
+    read: (...args) => file.read(...args),
+    write: unlessFaulty('write'),
+    sync: unlessFaulty('sync'),
+    truncate: (sizeBytes) => file.truncate(sizeBytes),
+    close: () => file.close(),
+  };
 }
 
 export function withWorld({ set, ...options }, body) {
