@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { stopClusters } from './clusters.ts';
-import { cellsOf, describeMachine, formatTable } from './report.ts';
-import type { Row } from './row.ts';
+import { cellsOf, cellsOfReading, describeMachine, formatTable } from './report.ts';
+import type { Readings, Row } from './row.ts';
 
 const known = (await readdir(new URL('rows', import.meta.url))).map((file) => basename(file, '.ts')).sort();
 const asked = process.argv.slice(2);
@@ -23,8 +23,9 @@ const lines: string[][] = [];
 for (const name of asked.length > 0 ? asked : known) {
   console.error(`Measuring ${name}...`);
   try {
-    const row: Row = (await import(`./rows/${name}.ts`)).default;
-    for (const comparison of await row.measure()) lines.push(cellsOf(name, row, comparison));
+    const row: Row | Readings = (await import(`./rows/${name}.ts`)).default;
+    if ('read' in row) lines.push(...(await row.read()).map((reading) => cellsOfReading(name, reading)));
+    else lines.push(...(await row.measure()).map((comparison) => cellsOf(name, row, comparison)));
   } catch (error) {
     // The other rows took minutes, and are still worth printing.
     console.error(`${name} failed:`, error);

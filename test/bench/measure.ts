@@ -19,7 +19,7 @@ export async function medians<Name extends string>(
   ) as Record<Name, number>;
 }
 
-function median(figures: readonly number[]): number {
+export function median(figures: readonly number[]): number {
   const sorted = figures.toSorted((a, b) => a - b);
   const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
   return sum(middle) / middle.length;

@@ -1,17 +1,33 @@
 import { availableParallelism, cpus, loadavg, machine, totalmem, type } from 'node:os';
 import { installHadoop } from '../interop/harness/index.ts';
-import type { Comparison, Row } from './row.ts';
+import type { Comparison, Reading, Row } from './row.ts';
 
 const HEADINGS = ['Name', 'Work', 'Against', 'Ours', 'Peer', 'Ratio', 'Target', 'Verdict'];
 
 export function cellsOf(name: string, row: Row, { against, ours, peer }: Comparison): string[] {
   const ratio = row.better === 'lower' ? peer / ours : ours / peer;
-  const figure = (value: number) =>
-    `${value.toLocaleString('en', { maximumSignificantDigits: 3 })} ${row.unit}`;
-  // Rounded down, so that a miss never reads as the target itself.
-  const shownRatio = (Math.floor(ratio * 10) / 10).toFixed(1);
-  const verdict = ratio >= row.target ? 'met' : 'missed';
-  return [name, row.work, against, figure(ours), figure(peer), `${shownRatio}x`, `${row.target}x`, verdict];
+  const figures = [ours, peer].map((value) => formatFigure(value, row.unit));
+  const verdict = verdictOf(ratio >= row.target);
+  return [name, row.work, against, ...figures, formatRatio(ratio), `${row.target}x`, verdict];
+}
+
+export function cellsOfReading(name: string, { work, unit, ours, limit, peer }: Reading): string[] {
+  const beside = peer ? [formatFigure(peer.figure, unit), formatRatio(peer.figure / ours)] : ['', ''];
+  const goal = limit ? [`under ${formatFigure(limit, unit)}`, verdictOf(ours < limit)] : ['', ''];
+  return [name, work, peer?.against ?? '', formatFigure(ours, unit), ...beside, ...goal];
+}
+
+function formatFigure(value: number, unit: string): string {
+  return `${value.toLocaleString('en', { maximumSignificantDigits: 3 })} ${unit}`;
+}
+
+/** Rounded down, so that a miss never reads as the target itself. */
+function formatRatio(ratio: number): string {
+  return `${(Math.floor(ratio * 10) / 10).toFixed(1)}x`;
+}
+
+function verdictOf(isMet: boolean): string {
+  return isMet ? 'met' : 'missed';
 }
 
 /** Markdown, padded to be read in a terminal too. */

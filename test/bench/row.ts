@@ -15,3 +15,17 @@ export type Row = Readonly<{
   target: number;
   measure(): Promise<Comparison[]>;
 }>;
+
+/** A figure of ours that has no ratio as its target. */
+export type Reading = Readonly<{
+  work: string;
+  unit: string;
+  ours: number;
+  /** What we mean to stay under. */
+  limit?: number;
+  /** A figure to show beside it. Lower is better. */
+  peer?: Readonly<{ against: string; figure: number }>;
+}>;
+
+/** What a file in `rows/` may export in place of a `Row`. */
+export type Readings = Readonly<{ read(): Promise<Reading[]> }>;

@@ -28,7 +28,10 @@ type Result = Sides<Figures> & Readonly<{ name: string }>;
 let results: Promise<Result[]> | undefined;
 
 /** For each case, that figure of ours beside that of the Java client on Apache's NameNode. */
-export async function compareMetadata(ours: keyof Sides<never>, figure: keyof Figures): Promise<Comparison[]> {
+export async function compareMetadata(
+  ours: keyof Sides<never>,
+  figure: keyof Figures,
+): Promise<Comparison[]> {
   // The mini cluster's NameNode syncs its edits, as ours does. It writes no audit log, and ours does.
   results ??= withCluster(minidoop, async (server) => {
     const peer = await startMiniCluster({ dataNodes: 1 });
@@ -45,7 +48,7 @@ async function measureCases(ours: Server, peer: Server): Promise<Result[]> {
   const sides: Sides<Side> = {
     peer: { server: peer, load: await javaLoad(peer.confDir) },
     ourServer: { server: ours, load: await javaLoad(ours.confDir) },
-    ourClientAndServer: { server: ours, load: ourLoad(await connect({ confDir: ours.confDir })) },
+    ourClientAndServer: { server: ours, load: ourLoad(await connect({ hadoopConf: ours.confDir })) },
   };
   try {
     for (const { load } of [sides.peer, sides.ourServer]) {

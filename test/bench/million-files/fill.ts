@@ -11,7 +11,9 @@ const FILES_PER_WRITE = 2000;
 
 const [dir = '', files] = process.argv.slice(2);
 const host = createRealHost({ durable: false });
-const journal = await openLocalJournal(host, stateMachine(emptyState(host.clock)), { path: join(dir, 'journal') });
+const journal = await openLocalJournal(host, stateMachine(emptyState(host.clock)), {
+  path: join(dir, 'journal'),
+});
 const access = { owner: SUPERUSER, group: 'supergroup', mode: 0o755 };
 const folderId = ROOT_ID + 1;
 

@@ -51,7 +51,10 @@ async function measure(nameNode: Program, files: number): Promise<Restart> {
   const readableMs = performance.now() - startMs;
   const { address, serviceAddress } = JSON.parse(addresses);
 
-  const dataNodes = Array.from({ length: REPLICATION }, (_, index) => new DataNode(serviceAddress, index + 1));
+  const dataNodes = Array.from(
+    { length: REPLICATION },
+    (_, index) => new DataNode(serviceAddress, index + 1),
+  );
   try {
     await Promise.all(dataNodes.map((node) => node.report(files)));
     await nameNode.waitFor('stdout', /^writable$/m);
@@ -71,8 +74,15 @@ async function timePage(address: Address, files: number): Promise<number> {
   const first = (files - PAGE_ENTRIES) / 2;
   const startAfter = Buffer.from(first > 0 ? fileName(first - 1) : '');
   const list = async () => {
-    const { dirList } = await rpc.call('getListing', { src: `/${FOLDER_NAME}`, startAfter, needLocation: false });
-    assert.equal(dirList?.partialListing[PAGE_ENTRIES - 1]?.path.toString(), fileName(first + PAGE_ENTRIES - 1));
+    const { dirList } = await rpc.call('getListing', {
+      src: `/${FOLDER_NAME}`,
+      startAfter,
+      needLocation: false,
+    });
+    assert.equal(
+      dirList?.partialListing[PAGE_ENTRIES - 1]?.path.toString(),
+      fileName(first + PAGE_ENTRIES - 1),
+    );
   };
   try {
     return (await medians({ warmUps: 100, runs: 101 }, { page: () => elapsedMs(list) })).page;

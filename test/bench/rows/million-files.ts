@@ -31,7 +31,13 @@ export default {
       figure: ((await peerHeapBytesPerFile()) * FILES) / MB,
     };
     return [
-      { work: 'Live heap, 1M files of one block', unit: 'MB', ours: large.heapBytes / MB, limit: 500, peer: peerHeap },
+      {
+        work: 'Live heap, 1M files of one block',
+        unit: 'MB',
+        ours: large.heapBytes / MB,
+        limit: 500,
+        peer: peerHeap,
+      },
       { work: 'Resident memory, 1M files', unit: 'MB', ours: large.residentBytes / MB },
       { work: 'Restart until it answers, 1M files', unit: 's', ours: large.readableMs / 1000 },
       { work: 'Restart until 3M replicas are reported', unit: 's', ours: large.writableMs / 1000 },
