@@ -1,19 +1,19 @@
 // Protobuf (proto2) schemas written as TypeScript values, so that one definition gives the codec, the
 // static types, and a description that the interop tests compare with Hadoop's own descriptors.
 import protobuf, { type Reader, type Writer } from 'protobufjs/minimal.js';
+import {
+  compileReader,
+  compileWriter,
+  type Field,
+  type FieldsReader,
+  type FieldsWriter,
+  type Label,
+  type NamedField,
+} from './codec.ts';
 import { type ValueType, WireType } from './scalars.ts';
 
 export * from './scalars.ts';
-
-type Label = 'required' | 'optional' | 'defaulted' | 'repeated';
-
-export interface Field<L extends Label = Label, Out = unknown, In = never> {
-  readonly label: L;
-  readonly number: number;
-  readonly type: ValueType<Out, In>;
-  readonly defaultValue?: Out;
-  readonly packed?: boolean;
-}
+export type { Field };
 
 export function required<Out, In>(number: number, type: ValueType<Out, In>): Field<'required', Out, In> {
   return { label: 'required', number, type };
@@ -63,21 +63,20 @@ export type Decoded<T> = T extends { read(reader: Reader): infer Out } ? Out : n
 /** What writing takes: only required fields must be present. Every `Decoded` value is one. */
 export type Encodable<T> = T extends { write(writer: Writer, value: infer In): void } ? In : never;
 
-type NamedField = Field<Label, unknown, unknown> & { readonly name: string };
-
 export class Message<Out = unknown, In = never> implements ValueType<Out, In> {
   readonly wireType = WireType.delimited;
   readonly fields: readonly NamedField[];
-  readonly #byNumber: NamedField[] = [];
+  // Compiled on first use: a short command needs few of the messages that it loads.
+  #reader: FieldsReader<Out> | undefined;
+  #writer: FieldsWriter<unknown> | undefined;
 
   constructor(
     readonly typeName: string,
     fields: Fields,
   ) {
     this.fields = Object.entries(fields).map(([name, { label, number, type, defaultValue, packed }]) => {
-      return { name, label, number, type: type as ValueType<unknown>, defaultValue, packed };
+      return { name, label, number, type, defaultValue, packed };
     });
-    for (const field of this.fields) this.#byNumber[field.number] = field;
   }
 
   encode(value: In): Buffer {
@@ -110,69 +109,13 @@ export class Message<Out = unknown, In = never> implements ValueType<Out, In> {
   }
 
   #writeFields(writer: Writer, message: In): void {
-    for (const field of this.fields) {
-      const value = (message as Record<string, unknown>)[field.name];
-      if (value === undefined) {
-        if (field.label === 'required') throw this.#missing(field);
-      } else if (field.label === 'repeated') {
-        writeList(writer, field, value as unknown[]);
-      } else {
-        writeValue(writer, field, value);
-      }
-    }
+    this.#writer ??= compileWriter(this);
+    this.#writer(writer, message);
   }
 
   #readFields(reader: Reader, end: number): Out {
-    const message: Record<string, unknown> = {};
-    for (const field of this.fields) {
-      if (field.label === 'repeated') message[field.name] = [];
-      else if (field.label === 'defaulted') message[field.name] = field.defaultValue;
-    }
-    while (reader.pos < end) {
-      const tag = reader.uint32();
-      const field = this.#byNumber[tag >>> 3];
-      const wireType = tag & 7;
-      if (field?.label === 'repeated')
-        readListItems(reader, field, wireType, message[field.name] as unknown[]);
-      else if (field?.type.wireType === wireType) message[field.name] = field.type.read(reader);
-      else reader.skipType(wireType);
-    }
-    if (reader.pos > end) throw new Error(`${this.typeName} runs past its length`);
-    for (const field of this.fields) {
-      if (field.label === 'required' && message[field.name] === undefined) throw this.#missing(field);
-    }
-    return message as Out;
-  }
-
-  #missing(field: NamedField): Error {
-    return new Error(`${this.typeName} lacks its required field ${field.name}`);
-  }
-}
-
-function writeValue(writer: Writer, { number, type }: NamedField, value: unknown): void {
-  type.write(writer.uint32((number << 3) | type.wireType), value);
-}
-
-function writeList(writer: Writer, field: NamedField, items: readonly unknown[]): void {
-  if (!field.packed) {
-    for (const item of items) writeValue(writer, field, item);
-  } else if (items.length > 0) {
-    writer.uint32((field.number << 3) | WireType.delimited).fork();
-    for (const item of items) field.type.write(writer, item);
-    writer.ldelim();
-  }
-}
-
-/** A reader must accept a list of numbers packed or not, whatever the schema says. */
-function readListItems(reader: Reader, { type }: NamedField, wireType: number, items: unknown[]): void {
-  if (wireType === type.wireType) {
-    items.push(type.read(reader));
-  } else if (wireType === WireType.delimited) {
-    const length = reader.uint32();
-    const end = reader.pos + length;
-    while (reader.pos < end) items.push(type.read(reader));
-  } else {
-    reader.skipType(wireType);
+    this.#reader ??= compileReader(this);
+    return this.#reader(reader, end);
   }
 }
 
