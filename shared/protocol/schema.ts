@@ -169,6 +169,8 @@ export function newWriter(): Writer {
   return new protobuf.BufferWriter();
 }
 
+/** A view of the writer's own bytes, so the writer must not be used again. */
 export function finish(writer: Writer): Buffer {
-  return writer.finish() as Buffer;
+  const isShared = true;
+  return writer.finish(isShared) as Buffer;
 }

@@ -10,7 +10,11 @@ export type Context = NameNode & Readonly<{ call: Call; method: Method; permissi
 export function contextOf(nameNode: NameNode, method: Method, call: Call): Context {
   const permissions = new Permissions(call.caller.user, nameNode.superuser, nameNode.settings);
   // Copying the NameNode's fields would cost more than most operations do.
-  return Object.assign(Object.create(nameNode), { method, call, permissions });
+  const context = Object.create(nameNode);
+  context.method = method;
+  context.call = call;
+  context.permissions = permissions;
+  return context;
 }
 
 /**
@@ -31,7 +35,7 @@ export function atMostOnce<Answer>(context: Context, operation: () => Answer): A
   const call = `${clientId.toString('base64')}${callId}`;
   const { response } = context.method;
   const earlier = context.state.retryCache.find(call);
-  if (earlier) return response.decode(Buffer.from(earlier.answer, 'base64')) as Answer;
+  if (earlier !== undefined) return response.decode(Buffer.from(earlier, 'base64')) as Answer;
 
   const editsBefore = context.editCount();
   const answer = operation();

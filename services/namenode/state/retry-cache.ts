@@ -1,56 +1,67 @@
 import type { Table } from '../../../shared/journal/journal.ts';
 
 const LIFETIME_MS = 10 * 60 * 1000;
-const MAX_ENTRIES = 100_000;
-/** A Map is slow to give up its oldest entries one at a time. */
-const EVICT_EVERY = 256;
+/** Answers are stored a page at a time. A row for each would double the rows of a checkpoint. */
+const PAGE_ANSWERS = 256;
+const MAX_PAGES = 400;
 
 /** `answer` is the response's bytes in base64, which takes a fraction of the memory of its objects. */
 export type Answered = Readonly<{ call: string; atMs: number; answer: string }>;
-type Row = Answered & Readonly<{ serial: number }>;
+type Entry = readonly [call: string, atMs: number, answer: string];
+type Page = Readonly<{ number: number; entries: Entry[] }>;
 
 /** What recent calls were answered, for when a client repeats one whose reply it never got. */
-export class RetryCache implements Table<number, Row> {
+export class RetryCache implements Table<number, Page> {
   readonly changed = new Set<number>();
-  readonly #byCall = new Map<string, Row>();
-  /** Oldest first. */
-  #bySerial = new Map<number, Row>();
-  #lastSerial = 0;
+  readonly #answers = new Map<string, string>();
+  /** Oldest first, as are their entries. */
+  readonly #pages: Page[] = [];
 
-  find(call: string): Answered | undefined {
-    return this.#byCall.get(call);
+  find(call: string): string | undefined {
+    return this.#answers.get(call);
   }
 
   remember({ call, atMs, answer }: Answered): void {
-    const serial = this.#lastSerial + 1;
-    this.restore({ call, atMs, answer, serial });
-    this.changed.add(serial);
-    if (serial % EVICT_EVERY === 0) this.#evict(atMs);
+    const { number, entries } = this.#pageWithRoom();
+    entries.push([call, atMs, answer]);
+    this.#answers.set(call, answer);
+    this.changed.add(number);
+    if (entries.length === PAGE_ANSWERS) this.#evict(atMs);
   }
 
-  save(serial: number): Row | undefined {
-    return this.#bySerial.get(serial);
+  save(number: number): Page | undefined {
+    return this.#pages.find((page) => page.number === number);
   }
 
-  restore(row: Row): void {
-    this.#byCall.set(row.call, row);
-    this.#bySerial.set(row.serial, row);
-    this.#lastSerial = Math.max(this.#lastSerial, row.serial);
+  restore(page: Page): void {
+    this.#pages.push(page);
+    for (const [call, , answer] of page.entries) this.#answers.set(call, answer);
   }
 
   restored(): void {
-    this.#bySerial = new Map([...this.#bySerial].sort(([a], [b]) => a - b));
+    this.#pages.sort((a, b) => a.number - b.number);
   }
 
-  /** Takes at most twice what has come in since the last time: enough to catch up, and never a long pause. */
+  #pageWithRoom(): Page {
+    const last = this.#pages.at(-1);
+    if (last && last.entries.length < PAGE_ANSWERS) return last;
+    const page = { number: (last?.number ?? 0) + 1, entries: [] };
+    this.#pages.push(page);
+    return page;
+  }
+
+  /** Takes at most two pages for each that fills: enough to catch up, and never a long pause. */
   #evict(nowMs: number): void {
-    let budget = 2 * EVICT_EVERY;
-    for (const { call, serial, atMs } of this.#bySerial.values()) {
-      const isWanted = this.#bySerial.size <= MAX_ENTRIES && nowMs - atMs <= LIFETIME_MS;
-      if (isWanted || budget-- === 0) return;
-      this.#byCall.delete(call);
-      this.#bySerial.delete(serial);
-      this.changed.add(serial);
+    for (const { number, entries } of this.#pages.slice(0, 2)) {
+      const hasRoom = this.#pages.length <= MAX_PAGES;
+      const firstKept = entries.findIndex(([, atMs]) => hasRoom && nowMs - atMs <= LIFETIME_MS);
+      if (firstKept === 0) return;
+      for (const [call] of entries.splice(0, firstKept < 0 ? entries.length : firstKept)) {
+        this.#answers.delete(call);
+      }
+      this.changed.add(number);
+      if (entries.length > 0) return;
+      this.#pages.shift();
     }
   }
 }

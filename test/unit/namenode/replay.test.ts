@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stateMachine } from '../../../services/namenode/edits/index.ts';
 import { Directory, File } from '../../../services/namenode/state/inode.ts';
+import { RetryCache } from '../../../services/namenode/state/retry-cache.ts';
 import { emptyState } from '../../../services/namenode/state/state.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { openLocalJournal } from '../../../shared/journal/local-journal.ts';
@@ -100,4 +101,18 @@ test('the retry cache forgets calls after ten minutes', () => {
     retryCache.remember({ call: `${second}`, atMs: second * 1000, answer: '' });
   expect(retryCache.find('423')).toBeUndefined();
   expect(retryCache.find('424')).toBeDefined();
+});
+
+test('a full retry cache gives up its oldest calls first, after a restart too', () => {
+  const [before, after] = [new RetryCache(), new RetryCache()];
+  const remember = (cache, prefix, count) => {
+    for (let n = 0; n < count; n++) cache.remember({ call: `${prefix}${n}`, atMs: 0, answer: `to ${n}` });
+  };
+  remember(before, 'old', 100_000);
+  for (const key of [...before.changed].reverse()) after.restore(before.save(key));
+  after.restored();
+  expect(after.find('old0')).toBe('to 0');
+  remember(after, 'new', 10_000);
+  expect(after.find('old5000')).toBeUndefined();
+  expect(after.find('old10000')).toBe('to 10000');
 });
