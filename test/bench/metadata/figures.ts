@@ -1,26 +1,31 @@
 // One run gives the figures of all the metadata rows, since warming the JVMs up takes most of its time.
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { connect } from '../../../shared/hdfs/edge/index.ts';
+import type { Hdfs } from '../../../shared/hdfs/edge/index.ts';
 import { type Peer, startMiniCluster } from '../../interop/harness/index.ts';
+import { connect } from '../built-client.ts';
 import { minidoop, withCluster } from '../clusters.ts';
-import { elapsedMs, median } from '../measure.ts';
+import { median } from '../measure.ts';
 import type { Comparison } from '../row.ts';
-import { type Batch, javaLoad, type Load, ourLoad } from './loads.ts';
+import { type Batch, JavaClient, type Load, ourLoad } from './loads.ts';
 
 const STATTED = { folder: '/statted', files: 1000 };
-/** The busiest come first, and warm both sides up for the rest. */
+/** More than a batch can create, so that it overwrites none. */
+const ENDLESS_FILES = 1e9;
 const CASES = [
-  { kind: 'stats', threads: 16, count: 30_000, warmUps: 6 },
-  { kind: 'creates', threads: 16, count: 4000, warmUps: 6 },
-  { kind: 'stats', threads: 1, count: 5000, warmUps: 1 },
-  { kind: 'creates', threads: 1, count: 500, warmUps: 1 },
+  { kind: 'stats', threads: 16 },
+  { kind: 'creates', threads: 16 },
+  { kind: 'stats', threads: 1 },
+  { kind: 'creates', threads: 1 },
 ] as const;
+const BATCH_MS = 1000;
 const RUNS = 3;
 /** Linux counts CPU time in hundredths of a second. */
 const TICK_MICROS = 10_000;
 
 type Server = Pick<Peer, 'confDir' | 'pids'>;
-type Side = Readonly<{ load: Load; server: Server }>;
+type Case = (typeof CASES)[number];
+type Side = Readonly<{ load: Load; server: Server; warmUpMs: number }>;
 type Sides<T> = Readonly<Record<'peer' | 'ourServer' | 'ourClientAndServer', T>>;
 type Figures = Readonly<{ perSecond: number; serverCpuMicros: number }>;
 type Result = Sides<Figures> & Readonly<{ name: string }>;
@@ -45,33 +50,52 @@ export async function compareMetadata(
 }
 
 async function measureCases(ours: Server, peer: Server): Promise<Result[]> {
+  const ourFs = await connect({ hadoopConf: ours.confDir });
+  const peerFs = await connect({ hadoopConf: peer.confDir });
+  const java = await JavaClient.start(peer.confDir);
+  // Most of the warm-up goes to Apache's NameNode, whose compiler would otherwise count as its CPU time.
   const sides: Sides<Side> = {
-    peer: { server: peer, load: await javaLoad(peer.confDir) },
-    ourServer: { server: ours, load: await javaLoad(ours.confDir) },
-    ourClientAndServer: { server: ours, load: ourLoad(await connect({ hadoopConf: ours.confDir })) },
+    peer: { server: peer, load: java.loadOn(peerFs.url), warmUpMs: 28_000 },
+    ourServer: { server: ours, load: java.loadOn(ourFs.url), warmUpMs: 4000 },
+    ourClientAndServer: { server: ours, load: ourLoad(ourFs), warmUpMs: 2000 },
   };
   try {
-    for (const { load } of [sides.peer, sides.ourServer]) {
-      await load.run({ kind: 'creates', ...STATTED, count: STATTED.files, threads: 16 });
-    }
+    await Promise.all([ourFs, peerFs].map(createStatted));
+    for (const side of Object.values(sides)) await warmUp(side);
     const measured: Result[] = [];
     for (const oneCase of CASES) measured.push(await measureCase(sides, oneCase));
     return measured;
   } finally {
-    await Promise.all(Object.values(sides).map(({ load }) => load.stop()));
+    ourFs.close();
+    peerFs.close();
+    await java.jvm.stop();
   }
 }
 
+async function createStatted(fs: Hdfs): Promise<void> {
+  const paths = Array.from({ length: STATTED.files }, (_, index) => `${STATTED.folder}/${index}`);
+  await Promise.all(paths.map(async (path) => (await fs.create(path)).close()));
+}
+
+/** The busy cases take turns, so that the code is compiled for both. */
+async function warmUp({ load, warmUpMs }: Side): Promise<void> {
+  const busy = CASES.filter(({ threads }) => threads > 1);
+  for (let spentMs = 0; spentMs < warmUpMs; spentMs += busy.length * BATCH_MS) {
+    for (const oneCase of busy) await load(batchOf(oneCase));
+  }
+}
+
+function batchOf({ kind, threads }: Case): Batch {
+  const files = kind === 'stats' ? STATTED : { folder: `/${randomUUID()}`, files: ENDLESS_FILES };
+  return { kind, threads, durationMs: BATCH_MS, ...files };
+}
+
 /** The sides take turns. A rate is the median of the runs. CPU time is their mean, since its clock is coarse. */
-async function measureCase(sides: Sides<Side>, oneCase: (typeof CASES)[number]): Promise<Result> {
-  const { kind, threads, count, warmUps } = oneCase;
+async function measureCase(sides: Sides<Side>, oneCase: Case): Promise<Result> {
+  const { kind, threads } = oneCase;
   const entries = Object.entries(sides).map(([name, side]) => ({ name, side, samples: [] as Figures[] }));
-  for (let turn = -warmUps; turn < RUNS; turn++) {
-    for (const { name, side, samples } of entries) {
-      const files = kind === 'stats' ? STATTED : { folder: `/${name}/${threads}/${turn}`, files: count };
-      const figures = await sample(side, { kind, threads, count, ...files });
-      if (turn >= 0) samples.push(figures);
-    }
+  for (let run = 0; run < RUNS; run++) {
+    for (const { side, samples } of entries) samples.push(await sample(side, batchOf(oneCase)));
   }
   const summaries = entries.map(({ name, samples }) => {
     const perSecond = median(samples.map((figures) => figures.perSecond));
@@ -83,9 +107,11 @@ async function measureCase(sides: Sides<Side>, oneCase: (typeof CASES)[number]):
 
 async function sample({ load, server }: Side, batch: Batch): Promise<Figures> {
   const beforeMicros = await cpuMicros(server);
-  const ms = await elapsedMs(() => load.run(batch));
+  const startMs = performance.now();
+  const count = await load(batch);
+  const ms = performance.now() - startMs;
   const spentMicros = (await cpuMicros(server)) - beforeMicros;
-  return { perSecond: (batch.count / ms) * 1000, serverCpuMicros: spentMicros / batch.count };
+  return { perSecond: (count / ms) * 1000, serverCpuMicros: spentMicros / count };
 }
 
 /** User and system time, of all threads. Both servers are one process. */

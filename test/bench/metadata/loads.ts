@@ -1,31 +1,39 @@
 // The same batches of metadata operations, made by Hadoop's Java client and by ours.
 import assert from 'node:assert/strict';
 import type { Hdfs } from '../../../shared/hdfs/edge/index.ts';
-import { startJava } from '../../interop/harness/index.ts';
+import { type Program, startJava } from '../../interop/harness/index.ts';
 
-/** `count` operations, going round the files `folder/0` to `folder/<files - 1>`. */
+/** Operations for `durationMs`, going round the files `folder/0` to `folder/<files - 1>`. */
 export type Batch = Readonly<{
   /** A create makes an empty file and closes it: two calls, each synced. */
   kind: 'creates' | 'stats';
   folder: string;
   files: number;
-  count: number;
+  durationMs: number;
   threads: number;
 }>;
 
-export type Load = Readonly<{ run(batch: Batch): Promise<unknown>; stop(): Promise<unknown> }>;
+/** Resolves to the number of operations that it made. */
+export type Load = (batch: Batch) => Promise<number>;
 
-export async function javaLoad(confDir: string): Promise<Load> {
-  const jvm = await startJava('MetadataLoad', [], { confDir, logLevel: 'WARN' });
-  let lastId = 0;
-  return {
-    run({ kind, folder, files, count, threads }) {
-      const id = ++lastId;
-      jvm.stdin.write(`${[id, kind, folder, files, count, threads].join(' ')}\n`);
-      return jvm.waitFor('stdout', new RegExp(`^done ${id}\n`, 'm'));
-    },
-    stop: () => jvm.stop(),
-  };
+/** One JVM for every server, so that each meets an equally warm client. */
+export class JavaClient {
+  #lastId = 0;
+
+  static async start(confDir: string): Promise<JavaClient> {
+    return new JavaClient(await startJava('MetadataLoad', [], { confDir, logLevel: 'WARN' }));
+  }
+
+  private constructor(readonly jvm: Program) {}
+
+  loadOn(url: string): Load {
+    return async ({ kind, folder, files, durationMs, threads }) => {
+      const id = ++this.#lastId;
+      this.jvm.stdin.write(`${[id, url, kind, folder, files, durationMs, threads].join(' ')}\n`);
+      const [count] = await this.jvm.waitFor('stdout', new RegExp(`(?<=^done ${id} )\\d+\n`, 'm'));
+      return Number(count);
+    };
+  }
 }
 
 /** In place of threads, it has that many calls under way at once. */
@@ -34,14 +42,13 @@ export function ourLoad(fs: Hdfs): Load {
     creates: async (path: string) => (await fs.create(path)).close(),
     stats: async (path: string) => assert(await fs.stat(path)),
   };
-  return {
-    run({ kind, folder, files, count, threads }) {
-      let next = 0;
-      const work = async () => {
-        while (next < count) await operations[kind](`${folder}/${next++ % files}`);
-      };
-      return Promise.all(Array.from({ length: threads }, work));
-    },
-    stop: async () => fs.close(),
+  return async ({ kind, folder, files, durationMs, threads }) => {
+    const endMs = performance.now() + durationMs;
+    let count = 0;
+    const work = async () => {
+      while (performance.now() < endMs) await operations[kind](`${folder}/${count++ % files}`);
+    };
+    await Promise.all(Array.from({ length: threads }, work));
+    return count;
   };
 }
