@@ -5,6 +5,7 @@ import { LONG_MAX } from '../protocol/schema.ts';
 import type { Rights } from './acl-spec.ts';
 import { Acls, toAction } from './acls.ts';
 import { Admin } from './admin.ts';
+import { toPermission, wholeNumber } from './arguments.ts';
 import { glob } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
 import { Quotas, toContentSummary } from './quotas.ts';
@@ -31,7 +32,8 @@ import type {
   FileWriter,
   OpenOptions,
 } from './types.ts';
-import { HdfsFileWriter, writeAndClose } from './write/file-writer.ts';
+import { writeAndClose } from './write/content.ts';
+import { HdfsFileWriter } from './write/file-writer.ts';
 import { OpenFile } from './write/open-file.ts';
 import { XAttrs } from './xattrs.ts';
 
@@ -171,7 +173,7 @@ export class HdfsClient {
     await this.#session.nameNode.call('mkdirs', {
       src,
       masked: this.#session.masked(mode),
-      unmasked: { perm: mode },
+      unmasked: toPermission(mode),
       createParent: true,
     });
   }
@@ -204,7 +206,7 @@ export class HdfsClient {
   async setMode(path: string, mode: number): Promise<void> {
     await this.#session.nameNode.call('setPermission', {
       src: this.resolve(path),
-      permission: { perm: mode },
+      permission: toPermission(mode),
     });
   }
 
@@ -223,8 +225,8 @@ export class HdfsClient {
 
   /** False for a directory, and when nothing is there. */
   async setReplication(path: string, replication: number): Promise<boolean> {
-    return (await this.#session.nameNode.call('setReplication', { src: this.resolve(path), replication }))
-      .result;
+    const request = { src: this.resolve(path), replication: wholeNumber('Replication', replication) };
+    return (await this.#session.nameNode.call('setReplication', request)).result;
   }
 
   async contentSummary(path: string): Promise<ContentSummary> {
@@ -260,7 +262,7 @@ export class HdfsClient {
   /** True when it is done. False when the last block is still being cut, until `isFileClosed`. */
   async truncate(path: string, lengthBytes: number): Promise<boolean> {
     const { nameNode, clientName } = this.#session;
-    const request = { src: this.resolve(path), newLength: lengthBytes, clientName };
+    const request = { src: this.resolve(path), newLength: wholeNumber('A length', lengthBytes), clientName };
     return (await nameNode.call('truncate', request)).result;
   }
 
@@ -295,12 +297,12 @@ export class HdfsClient {
 
   /** Takes text, bytes, or a sequence of either, such as a Node stream. */
   async writeFile(path: string, content: FileContent, options?: CreateOptions): Promise<void> {
-    await writeAndClose(await this.create(path, options), content);
+    await writeAndClose(() => this.create(path, options), content);
   }
 
   /** Like `writeFile`, at the end of a file that exists. */
   async appendFile(path: string, content: FileContent, options?: AppendOptions): Promise<void> {
-    await writeAndClose(await this.append(path, options), content);
+    await writeAndClose(() => this.append(path, options), content);
   }
 
   readFile(path: string): Promise<Buffer>;

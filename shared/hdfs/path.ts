@@ -1,14 +1,17 @@
 // Hadoop's paths look like URLs but are never percent-encoded, and `?` and `#` are ordinary characters.
+
 import { posix } from 'node:path';
 import { parseAddress } from '../host/address.ts';
 import type { Address } from '../host/host.ts';
 import { IllegalArgumentException } from '../protocol/exceptions.ts';
+import { wrongArgument } from './arguments.ts';
 
 const DEFAULT_NAMENODE_PORT = 8020;
 
 export type PathParts = Readonly<{ scheme?: string; authority?: string; path: string }>;
 
 export function parsePath(text: string): PathParts {
+  if (typeof text !== 'string') throw wrongArgument('A path', 'a string', text);
   if (text === '') throw IllegalArgumentException('Can not create a Path from an empty string');
   const [, scheme, authority, path = ''] = /^(?:([^:/]*):)?(?:\/\/(?=.)([^/]*))?(.*)$/s.exec(text) ?? [];
   if (scheme !== undefined && authority === undefined && !path.startsWith('/')) {

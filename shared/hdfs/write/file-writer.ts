@@ -1,8 +1,9 @@
 import { IOException } from '../../protocol/exceptions.ts';
 import type { ExtendedBlock, LocatedBlock } from '../../protocol/hdfs/types.ts';
 import { asError } from '../../util/errors.ts';
-import type { FileContent, FileData, FileWriter } from '../types.ts';
+import type { FileData, FileWriter } from '../types.ts';
 import { BlockWriter } from './block-writer.ts';
+import { bytesOf } from './content.ts';
 import type { OpenFile } from './open-file.ts';
 import { PacketBuffer } from './packet-buffer.ts';
 
@@ -30,7 +31,7 @@ export class HdfsFileWriter implements FileWriter {
 
   write(data: FileData): Promise<void> {
     return this.#inTurn(async () => {
-      const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+      const bytes = bytesOf(data);
       for (let taken = 0; taken < bytes.length; ) {
         if (this.#buffer.end === this.file.blockSizeBytes) await this.#finishBlock();
         taken += this.#buffer.add(bytes.subarray(taken));
@@ -116,16 +117,5 @@ export class HdfsFileWriter implements FileWriter {
   #newBuffer(): PacketBuffer {
     const { packetBytes, bytesPerChecksum } = this.file.session.settings;
     return new PacketBuffer(packetBytes, bytesPerChecksum, this.file.blockSizeBytes, this.#startOffset());
-  }
-}
-
-export async function writeAndClose(writer: FileWriter, content: FileContent): Promise<void> {
-  const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-  try {
-    for await (const part of parts) await writer.write(part);
-    await writer.close();
-  } catch (error) {
-    writer.abort();
-    throw error;
   }
 }

@@ -9,6 +9,7 @@ import { CreateFlag } from '../../protocol/hdfs/client-protocol.ts';
 import { NotReplicatedYetException } from '../../protocol/hdfs/exceptions.ts';
 import type { Checksum } from '../../protocol/hdfs/transfer.ts';
 import type { DatanodeInfo, ExtendedBlock, FileStatus, LocatedBlock } from '../../protocol/hdfs/types.ts';
+import { toPermission } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import type { AppendOptions, CreateOptions } from '../types.ts';
 
@@ -60,7 +61,7 @@ export class OpenFile {
       src,
       clientName,
       masked: session.masked(mode, options.umask),
-      unmasked: { perm: mode },
+      unmasked: toPermission(mode),
       createFlag:
         CreateFlag.create | (overwrite ? CreateFlag.overwrite : 0) | (lazyPersist ? LAZY_PERSIST_FLAG : 0),
       createParent,

@@ -1,4 +1,5 @@
 // minidoop/hdfs and cluster.fs, on a real cluster.
+import { createReadStream } from 'node:fs';
 import { userInfo } from 'node:os';
 import { PassThrough, Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
@@ -74,4 +75,31 @@ test('dfs -tail -f prints what is added, until its file is gone', async () => {
   await expect.poll(() => seen.join(''), { timeout: 30_000 }).toBe('one two');
   await fs.delete('/log');
   expect(await run).toMatchObject({ exitCode: 1, stderr: 'tail: File does not exist: /log\n' });
+});
+
+test.each([
+  ['Data must be text or bytes, not undefined', (path) => fs.writeFile(path, undefined)],
+  ['Data must be text or bytes, not { a: 1 }', (path) => fs.writeFile(path, { a: 1 })],
+  ['Data must be text or bytes, not 5', (path) => fs.appendFile(path, 5)],
+  ['A length must be a whole number, not 2.5', (path) => fs.truncate(path, 2.5)],
+  ['Replication must be a whole number, not 1.5', (path) => fs.setReplication(path, 1.5)],
+  ["A mode must be a number such as 0o644, not '644'", (path) => fs.setMode(path, '644')],
+  ['A mode must be a number such as 0o644, not -1', (path) => fs.writeFile(path, '', { mode: -1 })],
+  ['A path must be a string, not undefined', (path) => fs.rename(path, undefined)],
+])('a wrong argument leaves the file alone: %s', async (message, misuse) => {
+  await fs.writeFile('/untouched', 'content');
+  await expect(misuse('/untouched')).rejects.toMatchObject({ name: 'IllegalArgumentException', message });
+  await fs.appendFile('/untouched', '!');
+  expect(await fs.readFile('/untouched', 'utf8')).toBe('content!');
+});
+
+test('any typed array is written as its bytes, and a sequence of numbers is refused', async () => {
+  await fs.writeFile('/typed', new Uint16Array([0x6161, 0x6262, 0x6363]).subarray(1));
+  expect(await fs.readFile('/typed', 'utf8')).toBe('bbcc');
+  await expect(fs.writeFile('/typed', [1, 2])).rejects.toThrow('Data must be text or bytes, not 1');
+});
+
+test('a source that fails while the file opens rejects the write', async () => {
+  const source = createReadStream(`${cluster.dir}/missing`);
+  await expect(fs.writeFile('/sourceless', source)).rejects.toMatchObject({ code: 'ENOENT' });
 });
