@@ -1,23 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startEmbedded } from '../../services/cluster/edge/embedded.ts';
 import { startCluster } from '../../services/cluster/index.ts';
-
-function folderWith(files: Record<string, string>) {
-  const root = mkdtempSync(join(tmpdir(), 'minidoop-load-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), text);
-  }
-  return root;
-}
+import { localFolder } from '../support/local-folder.ts';
 
 test('loads the folders that the options and the YAML file name', async () => {
   const big = 'large '.repeat(400_000);
-  const root = folderWith({
+  const root = localFolder({
     'books/a #1 50%.txt': 'A',
     'books/deep/big': big,
     'logs/empty': '',
@@ -37,7 +27,7 @@ test('loads the folders that the options and the YAML file name', async () => {
 });
 
 test('keeps what a used folder has stored, and says so', async () => {
-  const root = folderWith({ 'in/a': 'old' });
+  const root = localFolder({ 'in/a': 'old' });
   const start = () =>
     startEmbedded(join(root, 'cluster'), { nodes: 1, randomPorts: true, load: [`${root}/in:/data`] });
   await (await start()).stop();
@@ -56,9 +46,12 @@ test.each([
   ['file', /file is not a folder/],
   ['colon', /a:b has a colon in its name/],
   ['loop', /back links to a folder that it is in/],
+  ['loop:hdfs:///data', /not a URL/],
+  ['dangling', /link does not exist, or links to nothing/],
   ['loop:', /expected LOCAL_DIR\[:HDFS_PATH\]/],
 ])('refuses to load %s before anything starts', async (name, message) => {
-  const root = folderWith({ file: '', 'colon/a:b': '', 'loop/a': '' });
+  const root = localFolder({ file: '', 'colon/a:b': '', 'loop/a': '', 'dangling/a': '' });
+  symlinkSync('nowhere', join(root, 'dangling/link'));
   symlinkSync(join(root, 'loop'), join(root, 'loop/back'));
   await expect(startEmbedded(join(root, 'cluster'), { load: [join(root, name)] })).rejects.toThrow(message);
   expect(existsSync(join(root, 'cluster'))).toBe(false);

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { parseHostsFile } from '../../../shared/config/hosts-file.ts';
 import { integer, list } from '../../../shared/config/values.ts';
 import { Balance } from '../../../shared/hdfs/moves/balance.ts';
 import type { Move, Shelf } from '../../../shared/hdfs/moves/layout.ts';
@@ -6,7 +8,7 @@ import { formatBytes } from '../../../shared/util/sizes.ts';
 import { UsageError } from '../dfs/errors.ts';
 import { formatDouble } from '../dfs/formats/java-numbers.ts';
 import { formatStamp } from './java-format.ts';
-import { awaitFreshReports, Exit, giveUp, makeMoves, readLines } from './moving.ts';
+import { awaitFreshReports, Exit, giveUp, makeMoves } from './moving.ts';
 import { asksForHelp, reasonOf, type Tool, type ToolContext } from './tool.ts';
 
 const USAGE = `Usage: hdfs balancer
@@ -72,7 +74,7 @@ function checkPolicy(name: string): void {
 async function parseHosts(nextValue: () => string): Promise<string[]> {
   const value = nextValue();
   if (value !== '-f') return list(value);
-  return (await readLines(nextValue())).flatMap((line) => line.replace(/#.*/, '').match(/\S+/g) ?? []);
+  return parseHostsFile(await readFile(nextValue()));
 }
 
 async function balance(context: ToolContext, options: Options): Promise<number> {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { setting } from '../../../shared/config/configuration.ts';
 import { integer } from '../../../shared/config/values.ts';
 import type { HdfsClient } from '../../../shared/hdfs/index.ts';
@@ -6,9 +7,10 @@ import { satisfyPolicy } from '../../../shared/hdfs/moves/satisfy-policy.ts';
 import { parsePath } from '../../../shared/hdfs/path.ts';
 import { policyWithId, wantedTypes } from '../../../shared/hdfs/storage-policy.ts';
 import { FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
+import { decodeText } from '../../../shared/util/text.ts';
 import { UsageError } from '../dfs/errors.ts';
 import { formatStamp } from './java-format.ts';
-import { awaitFreshReports, Exit, giveUp, makeMoves, readLines } from './moving.ts';
+import { awaitFreshReports, Exit, giveUp, makeMoves } from './moving.ts';
 import { asksForHelp, type Tool, type ToolContext } from './tool.ts';
 
 const USAGE = `Usage: hdfs mover [-p <files/dirs> | -f <local file>]
@@ -84,4 +86,9 @@ function formatDuration(elapsedMs: number): string {
   const larger = Object.entries({ hrs: Math.floor(seconds / 3600), mins: Math.floor(seconds / 60) % 60 });
   const parts = larger.filter(([, count]) => count > 0).map(([unit, count]) => `${count}${unit}`);
   return [...parts, `${seconds % 60}sec`].join(', ');
+}
+
+async function readLines(localFile: string): Promise<string[]> {
+  const text = await decodeText(await readFile(localFile));
+  return text.split(/\r?\n/).filter((line) => line.trim() !== '');
 }

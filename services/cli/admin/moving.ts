@@ -1,5 +1,4 @@
 // What the mover and the balancer have in common.
-import { readFile } from 'node:fs/promises';
 import { setting } from '../../../shared/config/configuration.ts';
 import { durationMs } from '../../../shared/config/values.ts';
 import type { Outcome, Round } from '../../../shared/hdfs/moves/round.ts';
@@ -32,8 +31,4 @@ export function awaitFreshReports({ host, config, output }: ToolContext): Promis
 export function giveUp({ output }: ToolContext, error: unknown): number {
   output.print(`${describeError(error)}.  Exiting ...`);
   return error instanceof UsageError ? Exit.illegalArguments : Exit.ioException;
-}
-
-export async function readLines(localFile: string): Promise<string[]> {
-  return (await readFile(localFile, 'utf8')).split(/\r?\n/).filter((line) => line.trim() !== '');
 }

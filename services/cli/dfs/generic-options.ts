@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { UsageError } from './errors.ts';
 
 type Settings = Record<string, string>;
@@ -17,18 +16,19 @@ export async function parseGenericOptions(
   args: readonly string[],
 ): Promise<{ settings: Settings; rest: string[] }> {
   const rest = [...args];
-  const fromFiles: Settings = {};
+  const files: string[] = [];
   const defaultFs: Settings = {};
   const defined: Settings = {};
   while (/^-(D|fs$|conf$)/.test(rest[0] ?? '')) {
     const option = rest.shift();
     const value = /^-D(.+)/s.exec(option ?? '')?.[1] ?? rest.shift();
     if (value === undefined) throw new UsageError(`Missing argument for option: ${option?.slice(1)}`);
-    if (option === '-conf') Object.assign(fromFiles, await readSiteFile(value));
+    if (option === '-conf') files.push(value);
     else if (option === '-fs')
       defaultFs['fs.defaultFS'] = /:\/|^file:/.test(value) ? value : `hdfs://${value}`;
     else Object.assign(defined, parseDefinition(value));
   }
+  const fromFiles = files.length > 0 ? await readFiles(files) : {};
   // Hadoop's parser drops each `--`, so that no command ever sees one.
   return { settings: { ...fromFiles, ...defaultFs, ...defined }, rest: rest.filter((word) => word !== '--') };
 }
@@ -39,7 +39,7 @@ function parseDefinition(text: string): Settings {
   return { [text.slice(0, equals)]: text.slice(equals + 1) };
 }
 
-async function readSiteFile(path: string): Promise<Settings> {
-  const { parseSiteXml } = await import('../../../shared/config/site-xml.ts');
-  return parseSiteXml(readFileSync(path, 'utf8'));
+async function readFiles(paths: readonly string[]): Promise<Settings> {
+  const { readSiteFiles } = await import('../../../shared/config/edge/hadoop-folder.ts');
+  return readSiteFiles(paths);
 }

@@ -15,6 +15,7 @@ import type {
 } from '../../../shared/hdfs/index.ts';
 import { Trash } from '../../../shared/hdfs/trash.ts';
 import type { Clock } from '../../../shared/host/host.ts';
+import { namesInFolder } from '../../../shared/host/real/folder-names.ts';
 import { AccessControlException, FileNotFoundException } from '../../../shared/protocol/exceptions.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 import { checksumFileOf, isChecksumFile } from './checksum-file.ts';
@@ -76,7 +77,7 @@ export class LocalFileSystem implements FileSystem {
     const status = await this.stat(path);
     if (!status) throw FileNotFoundException(`File ${path} does not exist`);
     if (!status.isDirectory) return [status];
-    const names = (await translated(() => fs.readdirSync(path))).filter((name) => !isChecksumFile(name));
+    const names = (await translated(() => namesInFolder(path))).filter((name) => !isChecksumFile(name));
     const entries = await Promise.all(names.map((name) => this.stat(join(path, name))));
     return entries.filter((entry) => entry !== undefined);
   }

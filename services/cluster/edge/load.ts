@@ -1,9 +1,11 @@
 // `--load`: fills HDFS from local folders while a cluster starts.
-import { createReadStream } from 'node:fs';
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+
+import { createReadStream, type Stats } from 'node:fs';
+import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, posix, resolve } from 'node:path';
 import { ConfigurationError } from '../../../shared/config/configuration.ts';
 import type { HdfsClient } from '../../../shared/hdfs/index.ts';
+import { namesInFolder } from '../../../shared/host/real/folder-names.ts';
 import { forEachConcurrently } from '../../../shared/util/concurrently.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 
@@ -21,10 +23,8 @@ export async function scanLoad(load: string, baseDir = '.'): Promise<LoadEntry[]
   const local = resolve(baseDir, folder);
   try {
     if (folder === '' || target === '') throw new Error('expected LOCAL_DIR[:HDFS_PATH]');
-    const stats = await stat(local).catch((error) => {
-      throw hasCode(error, 'ENOENT') ? new Error(`${local} does not exist`) : error;
-    });
-    if (!stats.isDirectory()) throw new Error(`${local} is not a folder`);
+    if (folder.endsWith(':hdfs')) throw new Error('HDFS_PATH is a plain path such as /data, not a URL');
+    if (!(await statOf(local)).isDirectory()) throw new Error(`${local} is not a folder`);
     return await scan(local, target ?? `/${basename(local)}`, []);
   } catch (error) {
     throw new ConfigurationError(`Can't load ${load}: ${asError(error).message}`);
@@ -34,16 +34,22 @@ export async function scanLoad(load: string, baseDir = '.'): Promise<LoadEntry[]
 /** Follows links. `ancestors` are the real paths of the folders above. */
 async function scan(local: string, target: string, ancestors: readonly string[]): Promise<LoadEntry[]> {
   if (target.includes(':')) throw new Error(`${local} has a colon in its name, which HDFS forbids`);
-  const stats = await stat(local);
+  const stats = await statOf(local);
   const entry = { local, target, isDirectory: stats.isDirectory(), sizeBytes: stats.size };
   if (stats.isFile()) return [entry];
   if (!entry.isDirectory) throw new Error(`${local} is neither a file nor a folder`);
 
   const real = await realpath(local);
   if (ancestors.includes(real)) throw new Error(`${local} links to a folder that it is in`);
-  const names = (await readdir(local)).sort();
+  const names = namesInFolder(local).sort();
   const below = names.map((name) => scan(join(local, name), posix.join(target, name), [...ancestors, real]));
   return [entry, ...(await Promise.all(below)).flat()];
+}
+
+function statOf(local: string): Promise<Stats> {
+  return stat(local).catch((error) => {
+    throw hasCode(error, 'ENOENT') ? new Error(`${local} does not exist, or links to nothing`) : error;
+  });
 }
 
 /** Adds what HDFS lacks, and replaces nothing. Returns warnings about the files that it left alone. */
@@ -82,14 +88,9 @@ async function upload(fs: HdfsClient, entry: LoadEntry, path: string, signal?: A
   const content =
     entry.sizeBytes <= READ_BYTES
       ? await readFile(entry.local)
-      : lazily(() => createReadStream(entry.local, { highWaterMark: READ_BYTES, signal }));
+      : createReadStream(entry.local, { highWaterMark: READ_BYTES, signal });
   await fs.writeFile(draft, content);
   await fs.rename(draft, path);
-}
-
-/** A stream that fails before anyone reads it would take the process down. */
-async function* lazily(open: () => AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  yield* open();
 }
 
 function someOf(paths: readonly string[]): string {

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asError } from '../../util/errors.ts';
+import { decodeText } from '../../util/text.ts';
 import { ConfigurationError } from '../configuration.ts';
 import { parseSiteXml, substituteReferences } from '../site-xml.ts';
 
@@ -20,12 +21,17 @@ export async function readHadoopFolder(folder: string): Promise<Record<string, s
   });
   const paths = FILES.filter((name) => present.includes(name)).map((name) => join(folder, name));
   if (paths.length === 0) throw new ConfigurationError(`${folder} has none of ${FILES.join(', ')}`);
+  return readSiteFiles(paths);
+}
+
+/** A later file wins, and a value may refer to a key of any of them. */
+export async function readSiteFiles(paths: readonly string[]): Promise<Record<string, string>> {
   return substituteReferences(Object.assign({}, ...(await Promise.all(paths.map(readSiteFile)))));
 }
 
 async function readSiteFile(path: string): Promise<Record<string, string>> {
   try {
-    return parseSiteXml(new TextDecoder().decode(await readFile(path)));
+    return parseSiteXml(await decodeText(await readFile(path)));
   } catch (error) {
     throw new ConfigurationError(`${path}: ${asError(error).message}`);
   }

@@ -1,24 +1,21 @@
 // The framework, on local files. test/interop compares every command with FsShell on a real cluster.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { formatMode } from '../../../services/cli/dfs/format.ts';
 import { OrderedTasks } from '../../../services/cli/dfs/ordered-tasks.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
 import { formatSize } from '../../../shared/util/sizes.ts';
 import { dfs } from '../../support/dfs.ts';
+import { localFolder } from '../../support/local-folder.ts';
 
 function folderWith(files: Record<string, string | Buffer>) {
-  const root = mkdtempSync(join(tmpdir(), 'minidoop-dfs-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), text);
-  }
+  const root = localFolder(files);
   return {
+    root,
     /** `@` stands for the folder. */
     async run(line: string, options = {}) {
       const args = line.split(' ').map((word) => word.replace('@', root));
@@ -156,3 +153,13 @@ test.each(['a.gz', 'a.deflate', 'a.bz2', 'a.snappy', 'a.lz4', 'a.zst'])(
     expect(outcome).toEqual({ exitCode: 1, stdout: '', stderr: expect.stringMatching(/^text: .+\n$/) });
   },
 );
+
+// macOS stores no such name.
+test.runIf(process.platform === 'linux')('a copy never passes over a name that is not UTF-8', async () => {
+  const { root, run } = folderWith({ 'd/a': 'A' });
+  writeFileSync(Buffer.concat([Buffer.from(root), Buffer.from('/d/café', 'latin1')]), 'B');
+  expect(await run('-put @/d @/copy')).toMatchObject({
+    exitCode: 1,
+    stderr: 'put: @/d/caf\ufffd has a name that is not UTF-8. Rename it.\n',
+  });
+});
