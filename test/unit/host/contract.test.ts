@@ -113,6 +113,21 @@ describe.each([
     await expect(file.read(0, 1)).rejects.toMatchObject({ code: 'EBADF' });
   });
 
+  it('finishes the writes of a file that is closed, and spares the next file', async ({
+    disk,
+  }, _peer, dir) => {
+    const large = Buffer.alloc(1024 * 1024, 'x');
+    const first = await disk.open(`${dir}/first`, 'create');
+    const writes = Array.from({ length: 8 }, (_, index) => first.write(index * large.length, [large]));
+    await first.close();
+    const second = await disk.open(`${dir}/second`, 'create');
+    await Promise.all(writes);
+    await expect(first.write(0, [bytes('late')])).rejects.toMatchObject({ code: 'EBADF' });
+    await first.close();
+    expect(await second.read(0, 1)).toHaveLength(0);
+    expect(await disk.stat(`${dir}/first`)).toMatchObject({ sizeBytes: 8 * large.length });
+  });
+
   it('makes, renames, links and removes names', async ({ disk }, _peer, dir) => {
     await disk.makeDirectory(`${dir}/a/b`);
     await disk.writeFile(`${dir}/a/b/f`, bytes('data'));
