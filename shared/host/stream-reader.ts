@@ -11,7 +11,8 @@ export class StreamReader {
   readonly #queue = new ByteQueue();
   #wanted: { count: number; arrival: Deferred<void> } | undefined;
   #idle: IdleTimer | undefined;
-  #failure: Error | undefined;
+  /** Most connections close with no read waiting, so the error for that is only made when one needs it. */
+  #failure: (() => Error) | undefined;
 
   /** A read that hears nothing for `timeoutMs` fails, and closes the connection. */
   constructor(
@@ -21,7 +22,7 @@ export class StreamReader {
   ) {
     connection.receive({
       data: (chunk) => this.#arrived(chunk),
-      closed: (error) => this.#fail(error ?? systemError('EOF', 'the connection was closed')),
+      closed: (error) => this.#fail(() => error ?? systemError('EOF', 'the connection was closed')),
     });
   }
 
@@ -65,7 +66,7 @@ export class StreamReader {
   }
 
   #waitFor(count: number): Promise<void> {
-    if (this.#failure) return Promise.reject(this.#failure);
+    if (this.#failure) return Promise.reject(this.#failure());
     invariant(!this.#wanted, 'two reads at once');
     this.#wanted = { count, arrival: deferred() };
     this.#idle ??= new IdleTimer(this.clock, this.timeoutMs, () => this.#idled());
@@ -88,14 +89,15 @@ export class StreamReader {
   #idled(): void {
     this.#idle = undefined;
     if (!this.#wanted) return;
-    this.#fail(new TimeoutError(`Heard nothing from ${this.connection.remoteIp} for ${this.timeoutMs} ms`));
+    const message = `Heard nothing from ${this.connection.remoteIp} for ${this.timeoutMs} ms`;
+    this.#fail(() => new TimeoutError(message));
     this.connection.destroy();
   }
 
-  #fail(error: Error): void {
-    this.#failure ??= error;
+  #fail(failure: () => Error): void {
+    this.#failure ??= failure;
     this.#stopIdleTimer();
-    this.#wanted?.arrival.reject(this.#failure);
+    this.#wanted?.arrival.reject(this.#failure());
     this.#wanted = undefined;
   }
 
