@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { leaveHeapRoomForBuffers } from '../../../shared/host/real/heap.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { ClusterOptions } from '../../cluster/edge/options.ts';
@@ -45,6 +46,7 @@ async function serve(dir: string, options: UpOptions, announce: (report: Report)
   );
   if (!cluster) return;
   announce({ status: cluster.status(), warnings: cluster.warnings });
+  leaveHeapRoomForBuffers();
   await Promise.race([interrupted.promise, cluster.stopped]);
   await cluster.stop();
 }
