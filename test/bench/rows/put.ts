@@ -18,10 +18,10 @@ async function compare(ours: Contestant, peer: Contestant, folder: string) {
   const turns = { warmUps: 1, runs: 3 };
   const figures = await medians(turns, { ours: () => putMs(ours), peer: () => putMs(peer) });
 
-  const filesEach = (turns.warmUps + turns.runs) * FILES;
+  const wholeCopy = new RegExp(` ${FILES} +${FILES * FILE_BYTES} /copy`, 'g');
   for (const cluster of [ours, peer]) {
-    const { stdout } = await cluster.dfs(['-count', '/']);
-    assert.match(stdout, new RegExp(` ${filesEach} +${filesEach * FILE_BYTES} /`));
+    const { stdout } = await cluster.dfs(['-count', '/copy*']);
+    assert.equal(stdout.match(wholeCopy)?.length, turns.warmUps + turns.runs, stdout);
   }
   return [{ against: 'FsShell', ...figures }];
 }
