@@ -1,7 +1,14 @@
-// An attribute's value as text, in `setfattr`, `getfattr` and WebHDFS: "quoted", 0xHEX or 0sBASE64.
+// An attribute as text, in `setfattr`, `getfattr` and WebHDFS. A value is "quoted", 0xHEX or 0sBASE64.
+
 import { IOException } from '../protocol/exceptions.ts';
+import type { XAttr } from '../protocol/hdfs/client/xattrs.ts';
 
 export type XAttrEncoding = 'TEXT' | 'HEX' | 'BASE64';
+
+/** Such as `user.colour`. */
+export function fullName({ namespace, name }: Pick<XAttr, 'namespace' | 'name'>): string {
+  return `${namespace.toLowerCase()}.${name}`;
+}
 
 export function encodeXAttrValue(value: Buffer, encoding: XAttrEncoding): string {
   if (encoding === 'TEXT') return `"${value}"`;

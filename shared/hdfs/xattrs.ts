@@ -2,6 +2,7 @@ import { HadoopIllegalArgumentException } from '../protocol/exceptions.ts';
 import { type XAttr, XAttrSetFlag } from '../protocol/hdfs/client/xattrs.ts';
 import { Topic } from './topic.ts';
 import type { FileData } from './types.ts';
+import { fullName } from './xattr-codec.ts';
 
 const NAMESPACES = ['USER', 'TRUSTED', 'SECURITY', 'SYSTEM', 'RAW'] as const;
 
@@ -43,8 +44,4 @@ export function parseXAttrName(text: string): XAttr {
   throw HadoopIllegalArgumentException(
     "An XAttr name must be prefixed with user/trusted/security/system/raw, followed by a '.'",
   );
-}
-
-function fullName({ namespace, name }: XAttr): string {
-  return `${namespace.toLowerCase()}.${name}`;
 }

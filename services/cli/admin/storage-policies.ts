@@ -1,7 +1,8 @@
 import { describePolicy, NO_POLICY_ID } from '../../../shared/hdfs/storage-policy.ts';
+import { takeOption } from '../dfs/arguments.ts';
 import { UsageError } from '../dfs/errors.ts';
 import { GENERIC_OPTIONS_USAGE } from '../dfs/generic-options.ts';
-import { describeError, type Tool, type ToolContext, takeOption } from './tool.ts';
+import { describeError, type Tool, type ToolContext } from './tool.ts';
 
 const EXIT_USAGE = 1;
 const EXIT_FAILURE = 2;

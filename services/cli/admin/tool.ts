@@ -52,15 +52,6 @@ export function takeFlag(args: string[], flag: string): boolean {
   return index >= 0;
 }
 
-/** Removes the option and its value from the arguments, wherever they are. */
-export function takeOption(args: string[], option: string): string | undefined {
-  const index = args.indexOf(option);
-  if (index < 0) return undefined;
-  const [, value] = args.splice(index, 2);
-  if (value === undefined) throw new UsageError(`option ${option} requires 1 argument.`);
-  return value;
-}
-
 export function asksForHelp(args: readonly string[]): boolean {
   return args.length === 1 && /^(-h|--?help)$/i.test(args[0] ?? '');
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { setting } from '../../../shared/config/configuration.ts';
 import type { DaemonSetup } from '../../../shared/config/daemon.ts';
 import { positiveInteger, sizeBytes } from '../../../shared/config/values.ts';
+import { isWithin, resolvePath } from '../../../shared/hdfs/path.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { AuditFile } from './audit-file.ts';
 import { type AuditEvent, type AuditRecord, eventOf, lineOf } from './event.ts';
@@ -54,11 +55,12 @@ export class AuditLog {
 
   /** Oldest first. */
   query({ user, command, path, since = 0 }: AuditQuery = {}): AuditEvent[] {
+    const top = path === undefined ? undefined : resolvePath('/', path);
     const matches = ({ caller, cmd, src, dst, timeMs }: AuditRecord): boolean =>
       timeMs >= since &&
       (user === undefined || caller.user === user) &&
       (command === undefined || commandName(cmd) === command) &&
-      (path === undefined || isWithin(src, path) || isWithin(dst, path));
+      (top === undefined || [src, dst].some((named) => named !== undefined && isWithin(top, named)));
     return this.#records(this.#oldestKept(), this.#recordedCount).filter(matches).map(eventOf);
   }
 
@@ -90,8 +92,4 @@ export class AuditLog {
 /** Without the options that Hadoop writes after `rename`. */
 function commandName(cmd: string): string {
   return cmd.replace(/ .*/, '');
-}
-
-function isWithin(path: string | undefined, top: string): boolean {
-  return path === top || (path?.startsWith(top.endsWith('/') ? top : `${top}/`) ?? false);
 }

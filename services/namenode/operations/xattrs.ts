@@ -1,3 +1,4 @@
+import { fullName } from '../../../shared/hdfs/xattr-codec.ts';
 import {
   AccessControlException,
   HadoopIllegalArgumentException,
@@ -169,8 +170,4 @@ function isSame(a: Named, b: Named): boolean {
 
 function isUnreadableMark(xattr: Named): boolean {
   return fullName(xattr) === UNREADABLE_BY_SUPERUSER;
-}
-
-function fullName({ namespace, name }: Named): string {
-  return `${namespace.toLowerCase()}.${name}`;
 }

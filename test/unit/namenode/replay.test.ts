@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stateMachine } from '../../../services/namenode/edits/index.ts';
 import { Directory, File } from '../../../services/namenode/state/inode.ts';
 import { RetryCache } from '../../../services/namenode/state/retry-cache.ts';
 import { emptyState } from '../../../services/namenode/state/state.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
-import { openLocalJournal } from '../../../shared/journal/local-journal.ts';
+import { recoverState } from './journaled-state.ts';
 
 const access = (n) => ({ owner: `user${n % 3}`, group: 'staff', mode: n % 0o1000 });
 
@@ -69,14 +68,7 @@ test('checkpoints and replay bring back exactly the live state', () => {
   const choices = fc.array(fc.noBias(fc.nat(2 ** 30)), { minLength: 50, maxLength: 150 });
   const property = fc.asyncProperty(fc.integer({ min: 1, max: 12 }), choices, (checkpointEvery, numbers) => {
     const sim = new Simulation({ seed: 1 });
-    const open = async () => {
-      const { host } = sim.machine('master').boot('nn1');
-      const state = emptyState(host.clock);
-      return {
-        state,
-        journal: await openLocalJournal(host, stateMachine(state), { path: '/j', checkpointEvery }),
-      };
-    };
+    const open = () => recoverState(sim, checkpointEvery);
     return sim.run(async () => {
       let live = await open();
       live.journal.commit({ kind: 'format', clusterId: 'c', poolId: 'p', access: access(0), atMs: 0 });

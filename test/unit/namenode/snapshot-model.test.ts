@@ -1,11 +1,10 @@
 // Snapshots and usage against a model that copies a whole tree for each snapshot, and counts afresh each time.
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stateMachine } from '../../../services/namenode/edits/index.ts';
 import { Directory, File } from '../../../services/namenode/state/inode.ts';
-import { emptyState } from '../../../services/namenode/state/state.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
-import { openLocalJournal } from '../../../shared/journal/local-journal.ts';
+import { recoverState } from './journaled-state.ts';
 
 const ONE_SSD = 10;
 const writer = { clientName: 'client', clientIp: '10.0.0.1' };
@@ -136,14 +135,7 @@ test('snapshots, their blocks and all usage match the model, across restarts', {
   const choices = fc.array(fc.noBias(fc.nat(2 ** 30)), { minLength: 60, maxLength: 100 });
   const property = fc.asyncProperty(fc.integer({ min: 1, max: 20 }), choices, (checkpointEvery, numbers) => {
     const sim = new Simulation({ seed: 1 });
-    const open = async () => {
-      const { host } = sim.machine('master').boot('nn1');
-      const state = emptyState(host.clock);
-      return {
-        state,
-        journal: await openLocalJournal(host, stateMachine(state), { path: '/j', checkpointEvery }),
-      };
-    };
+    const open = () => recoverState(sim, checkpointEvery);
     return sim.run(async () => {
       let { state, journal } = await open();
       journal.commit({ kind: 'format', clusterId: 'c', poolId: 'p', access: accessOf(0), atMs: 0 });

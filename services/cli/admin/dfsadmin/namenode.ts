@@ -2,7 +2,8 @@ import { setting } from '../../../../shared/config/configuration.ts';
 import { durationMs, integer } from '../../../../shared/config/values.ts';
 import { sleep } from '../../../../shared/host/time.ts';
 import type { SafeModeAction } from '../../../../shared/protocol/hdfs/client/admin.ts';
-import { type ToolContext, takeFlag, takeOption } from '../tool.ts';
+import { takeOption } from '../../dfs/arguments.ts';
+import { type ToolContext, takeFlag } from '../tool.ts';
 import { type AdminCommand, NumberFormatError, parseAmount } from './command.ts';
 
 /** Hadoop's protocol has no call that waits for the end of safe mode. */

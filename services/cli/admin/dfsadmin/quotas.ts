@@ -1,10 +1,10 @@
 import type { Quotas } from '../../../../shared/hdfs/quotas.ts';
 import type { StorageType } from '../../../../shared/protocol/hdfs/types.ts';
 import { LONG_MAX } from '../../../../shared/protocol/schema.ts';
-import { parseArguments } from '../../dfs/arguments.ts';
+import { parseArguments, takeOption } from '../../dfs/arguments.ts';
 import { UsageError } from '../../dfs/errors.ts';
 import { expand } from '../../dfs/item.ts';
-import { reasonOf, type ToolContext, takeOption } from '../tool.ts';
+import { reasonOf, type ToolContext } from '../tool.ts';
 import { type AdminCommand, NumberFormatError, parseAmount } from './command.ts';
 
 const TYPES: readonly StorageType[] = ['SSD', 'DISK', 'ARCHIVE', 'PROVIDED', 'NVDIMM'];
