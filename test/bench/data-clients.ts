@@ -59,7 +59,6 @@ export async function compareClients(
   ];
 }
 
-/** How long the files take to write. They are deleted afterwards. */
 export async function writingSeconds({ write, observer }: DataClient, files: Files): Promise<number> {
   const writingMs = await elapsedMs(() => write(files));
   const written = await observer.list(files.path);
@@ -67,7 +66,6 @@ export async function writingSeconds({ write, observer }: DataClient, files: Fil
     written.map(({ length, replication }) => ({ length, replication })),
     Array(files.count).fill({ length: files.sizeBytes, replication: 3 }),
   );
-  await observer.delete(files.path, { recursive: true });
   return writingMs / 1000;
 }
 

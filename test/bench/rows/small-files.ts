@@ -2,8 +2,10 @@ import { compareClients, type DataClients, withDataClients, writingSeconds } fro
 import type { Comparison, Row } from '../row.ts';
 
 async function compare(clients: DataClients, writers: number, count: number): Promise<Comparison[]> {
-  const files = { path: '/small', count, sizeBytes: 4096, writers };
+  let samples = 0;
   const comparisons = await compareClients(clients, { warmUps: 3, runs: 3 }, async (client) => {
+    // The files stay: DataNodes would be deleting them in the next contestant's time.
+    const files = { path: `/by${writers}/${samples++}`, count, sizeBytes: 4096, writers };
     return count / (await writingSeconds(client, files));
   });
   return comparisons.map((figures) => ({ ...figures, against: `${figures.against}, ${writers} at a time` }));
