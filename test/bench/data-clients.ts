@@ -63,8 +63,8 @@ export async function writingSeconds({ write, observer }: DataClient, files: Fil
   const writingMs = await elapsedMs(() => write(files));
   const written = await observer.list(files.path);
   assert.deepEqual(
-    written.map(({ length, replication }) => ({ length, replication })),
-    Array(files.count).fill({ length: files.sizeBytes, replication: 3 }),
+    written.map(({ sizeBytes, replication }) => ({ sizeBytes, replication })),
+    Array(files.count).fill({ sizeBytes: files.sizeBytes, replication: 3 }),
   );
   return writingMs / 1000;
 }
