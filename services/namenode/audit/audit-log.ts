@@ -70,7 +70,7 @@ export class AuditLog {
       const lost = from - this.#writtenCount;
       if (lost > 0) this.host.log.warn({ lost }, 'the audit file fell behind, and lacks some operations');
       this.#writtenCount = Math.min(this.#recordedCount, from + MAX_LINES_PER_WRITE);
-      const lines = this.#records(from, this.#writtenCount).map((record) => lineOf(eventOf(record)));
+      const lines = this.#records(from, this.#writtenCount).map(lineOf);
       await file
         .append(lines.join(''))
         .catch((err) => this.host.log.error({ err }, 'could not write the audit file'));

@@ -32,14 +32,12 @@ export type AuditEvent = Readonly<{
 }>;
 
 export function eventOf({ timeMs, caller, cmd, src, dst, access, error }: AuditRecord): AuditEvent {
-  const { user, realUser, ip, tokenIdentifier } = caller;
-  const auth = tokenIdentifier ? '(auth:TOKEN)' : '(auth:SIMPLE)';
   return {
     timeMs,
-    allowed: !error?.endsWith('AccessControlException'),
-    user,
-    ugi: realUser ? `${user} (auth:PROXY) via ${realUser} ${auth}` : `${user} ${auth}`,
-    ip,
+    allowed: isAllowed(error),
+    user: caller.user,
+    ugi: ugiOf(caller),
+    ip: caller.ip,
     cmd,
     src: src ?? null,
     dst: dst ?? null,
@@ -48,13 +46,36 @@ export function eventOf({ timeMs, caller, cmd, src, dst, access, error }: AuditR
   };
 }
 
-export function lineOf({ timeMs, allowed, ugi, ip, cmd, src, dst, perm, error }: AuditEvent): string {
-  const who = `allowed=${allowed}\tugi=${escaped(ugi)}\tip=/${ip}`;
+export function lineOf({ timeMs, caller, cmd, src, dst, access, error }: AuditRecord): string {
+  const who = `allowed=${isAllowed(error)}\t${callerFields(caller)}`;
+  const perm = access && formatAccess(access);
   const what = `cmd=${cmd}\tsrc=${escaped(src)}\tdst=${escaped(dst)}\tperm=${escaped(perm)}`;
   return `${timeMs}\t${who}\t${what}${error ? `\terror=${error}` : ''}\n`;
 }
 
+/** Every line of one connection has the same. */
+const fieldsByCaller = new WeakMap<AuditRecord['caller'], string>();
+
+function callerFields(caller: AuditRecord['caller']): string {
+  let fields = fieldsByCaller.get(caller);
+  if (fields === undefined) {
+    fields = [`ugi=${escaped(ugiOf(caller))}`, `ip=/${caller.ip}`].join('\t');
+    fieldsByCaller.set(caller, fields);
+  }
+  return fields;
+}
+
+function ugiOf({ user, realUser, tokenIdentifier }: AuditRecord['caller']): string {
+  const auth = tokenIdentifier ? '(auth:TOKEN)' : '(auth:SIMPLE)';
+  return realUser ? `${user} (auth:PROXY) via ${realUser} ${auth}` : `${user} ${auth}`;
+}
+
+function isAllowed(error: string | undefined): boolean {
+  return !error?.endsWith('AccessControlException');
+}
+
 /** A name with a tab or a line break in it must not pass for another field or line. */
-function escaped(text: string | null): string | null {
-  return text && /[^ -~]|\\/.test(text) ? JSON.stringify(text).slice(1, -1) : text;
+function escaped(text: string | undefined): string {
+  if (text === undefined) return 'null';
+  return /[^ -~]|\\/.test(text) ? JSON.stringify(text).slice(1, -1) : text;
 }
