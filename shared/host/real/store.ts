@@ -1,4 +1,5 @@
 import { Level } from 'level';
+import { mayReject } from '../../util/promises.ts';
 import type { KeyValueStore } from '../disk.ts';
 
 const SCAN_BATCH = { entries: 1000, bytes: 4 * 1024 * 1024 };
@@ -19,9 +20,12 @@ export async function openLevelStore(path: string, durable: boolean): Promise<Ke
     async *scan(range) {
       const iterator = db.iterator({ ...range, highWaterMarkBytes: SCAN_BATCH.bytes });
       try {
-        for (;;) {
-          const entries = await iterator.nextv(SCAN_BATCH.entries);
+        for (let next = iterator.nextv(SCAN_BATCH.entries); ; ) {
+          const entries = await next;
           if (entries.length === 0) return;
+          // LevelDB reads on in its own thread while the caller works on these.
+          next = iterator.nextv(SCAN_BATCH.entries);
+          mayReject(next);
           yield entries;
         }
       } finally {
