@@ -3,54 +3,54 @@ import assert from 'node:assert/strict';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Address } from '../../../shared/host/host.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { DatanodeProtocol } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import { RpcClient } from '../../../shared/rpc/client.ts';
 import { daemonToken } from '../../../shared/rpc/tokens.ts';
-import { Program } from '../../interop/harness/index.ts';
-import { elapsedMs, medians } from '../measure.ts';
+import type { Program } from '../../interop/harness/index.ts';
 import { blockOf, FOLDER_NAME, fileName, REPLICATION, SECRET, SUPERUSER } from './namespace.ts';
+import { bundlePrograms, launch } from './programs.ts';
 
 export const PAGE_ENTRIES = 1000;
 const REPLICAS_PER_REPORT = 5000;
 
-export type Restart = Readonly<{
+export type Restarted = Readonly<{
   /** From the launch of the process until it takes calls. */
   readableMs: number;
   /** Until it has left safe mode too. */
   writableMs: number;
-  pageMs: number;
-  /** Live objects and buffers, after a full collection. */
-  heapBytes: number;
-  /** Before that collection. */
-  residentBytes: number;
+  /** Lists a page from the middle of the folder. */
+  listPage(): Promise<void>;
+  /** `heapBytes` is the live objects and buffers after a full collection. `residentBytes` is from before it. */
+  memory(): Promise<Readonly<{ heapBytes: number; residentBytes: number }>>;
 }>;
 
-export async function restartWith(files: number): Promise<Restart> {
+/** Lends `work` a NameNode that has just been restarted with that many files. */
+export async function withRestarted<T>(files: number, work: (nameNode: Restarted) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
   try {
-    await launch('fill.ts', [dir, `${files}`]).success();
-    const nameNode = launch('namenode.ts', [dir]);
-    return await measure(nameNode, files).finally(() => nameNode.stop());
+    await bundlePrograms(dir);
+    await launch(dir, 'fill', [`${files}`]).success();
+    const nameNode = launch(dir, 'namenode');
+    return await lend(nameNode, files, work).finally(() => nameNode.stop());
   } finally {
     await rm(dir, { recursive: true, force: true });
   }
 }
 
-function launch(name: string, args: readonly string[]): Program {
-  const script = fileURLToPath(new URL(name, import.meta.url));
-  return new Program(process.execPath, ['--expose-gc', '--import', 'tsx', script, ...args], { name });
-}
-
-async function measure(nameNode: Program, files: number): Promise<Restart> {
+async function lend<T>(
+  nameNode: Program,
+  files: number,
+  work: (nameNode: Restarted) => Promise<T>,
+): Promise<T> {
   const startMs = performance.now();
   const [addresses] = await nameNode.waitFor('stdout', /(?<=^ready ).+\n/m);
   const readableMs = performance.now() - startMs;
   const { address, serviceAddress } = JSON.parse(addresses);
 
+  const client = new RpcClient(createRealHost(), ClientProtocol, { address, user: SUPERUSER });
   const dataNodes = Array.from(
     { length: REPLICATION },
     (_, index) => new DataNode(serviceAddress, index + 1),
@@ -58,37 +58,30 @@ async function measure(nameNode: Program, files: number): Promise<Restart> {
   try {
     await Promise.all(dataNodes.map((node) => node.report(files)));
     await nameNode.waitFor('stdout', /^writable$/m);
-    const writableMs = performance.now() - startMs;
-    const pageMs = await timePage(address, files);
-    nameNode.stdin.write('\n');
-    const [memory] = await nameNode.waitFor('stdout', /(?<=^memory ).+\n/m);
-    return { readableMs, writableMs, pageMs, ...JSON.parse(memory) };
+    return await work({
+      readableMs,
+      writableMs: performance.now() - startMs,
+      listPage: () => listPage(client, (files - PAGE_ENTRIES) / 2),
+      memory: () => memoryOf(nameNode),
+    });
   } finally {
+    client.close();
     for (const node of dataNodes) node.rpc.close();
   }
 }
 
-/** A page from the middle of the folder. */
-async function timePage(address: Address, files: number): Promise<number> {
-  const rpc = new RpcClient(createRealHost(), ClientProtocol, { address, user: SUPERUSER });
-  const first = (files - PAGE_ENTRIES) / 2;
+async function listPage(client: RpcClient<ClientProtocol>, first: number): Promise<void> {
   const startAfter = Buffer.from(first > 0 ? fileName(first - 1) : '');
-  const list = async () => {
-    const { dirList } = await rpc.call('getListing', {
-      src: `/${FOLDER_NAME}`,
-      startAfter,
-      needLocation: false,
-    });
-    assert.equal(
-      dirList?.partialListing[PAGE_ENTRIES - 1]?.path.toString(),
-      fileName(first + PAGE_ENTRIES - 1),
-    );
-  };
-  try {
-    return (await medians({ warmUps: 100, runs: 101 }, { page: () => elapsedMs(list) })).page;
-  } finally {
-    rpc.close();
-  }
+  const request = { src: `/${FOLDER_NAME}`, startAfter, needLocation: false };
+  const { dirList } = await client.call('getListing', request);
+  const last = dirList?.partialListing[PAGE_ENTRIES - 1];
+  assert.equal(last?.path.toString(), fileName(first + PAGE_ENTRIES - 1));
+}
+
+async function memoryOf(nameNode: Program): ReturnType<Restarted['memory']> {
+  nameNode.stdin.write('\n');
+  const [memory] = await nameNode.waitFor('stdout', /(?<=^memory ).+\n/m);
+  return JSON.parse(memory);
 }
 
 /** Claims a replica of every block, and stores none. */

@@ -2,7 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startJava } from '../../interop/harness/index.ts';
-import { PAGE_ENTRIES, restartWith } from '../million-files/restart.ts';
+import { elapsedMs, medians } from '../measure.ts';
+import { PAGE_ENTRIES, type Restarted, withRestarted } from '../million-files/restart.ts';
 import type { Readings } from '../row.ts';
 
 const FILES = 1_000_000;
@@ -22,10 +23,22 @@ async function peerHeapBytesPerFile(): Promise<number> {
   }
 }
 
+/** A folder is sorted when it is first listed. After that, the two NameNodes take turns. */
+async function figuresOf(large: Restarted, small: Restarted) {
+  const firstPageMs = await elapsedMs(large.listPage);
+  const pageMs = await medians(
+    { warmUps: 100, runs: 201 },
+    { large: () => elapsedMs(large.listPage), small: () => elapsedMs(small.listPage) },
+  );
+  const { readableMs, writableMs } = large;
+  return { readableMs, writableMs, firstPageMs, pageMs, ...(await large.memory()) };
+}
+
 export default {
   async read() {
-    const small = await restartWith(PAGE_ENTRIES);
-    const large = await restartWith(FILES);
+    const ours = await withRestarted(PAGE_ENTRIES, (small) =>
+      withRestarted(FILES, (large) => figuresOf(large, small)),
+    );
     const peerHeap = {
       against: `NameNode, scaled from ${PEER_FILES.toLocaleString('en')} files`,
       figure: ((await peerHeapBytesPerFile()) * FILES) / MB,
@@ -34,18 +47,19 @@ export default {
       {
         work: 'Live heap, 1M files of one block',
         unit: 'MB',
-        ours: large.heapBytes / MB,
+        ours: ours.heapBytes / MB,
         limit: 500,
         peer: peerHeap,
       },
-      { work: 'Resident memory, 1M files', unit: 'MB', ours: large.residentBytes / MB },
-      { work: 'Restart until it answers, 1M files', unit: 's', ours: large.readableMs / 1000 },
-      { work: 'Restart until 3M replicas are reported', unit: 's', ours: large.writableMs / 1000 },
+      { work: 'Resident memory, 1M files', unit: 'MB', ours: ours.residentBytes / MB },
+      { work: 'Restart until it answers, 1M files', unit: 's', ours: ours.readableMs / 1000 },
+      { work: 'Restart until 3M replicas are reported', unit: 's', ours: ours.writableMs / 1000 },
+      { work: 'First listing page after the restart', unit: 'ms', ours: ours.firstPageMs },
       {
         work: 'One listing page, 1M files in the folder',
         unit: 'ms',
-        ours: large.pageMs,
-        peer: { against: 'ours with 1,000 files', figure: small.pageMs },
+        ours: ours.pageMs.large,
+        peer: { against: 'ours with 1,000 files', figure: ours.pageMs.small },
       },
     ];
   },

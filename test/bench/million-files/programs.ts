@@ -1,0 +1,31 @@
+// `fill.ts` and `namenode.ts`, bundled as the product is. Under tsx, its time and memory would count as theirs.
+import { symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { Program } from '../../interop/harness/index.ts';
+
+const NAMES = ['fill', 'namenode'] as const;
+
+export async function bundlePrograms(dir: string): Promise<void> {
+  await symlink(beside('../../../node_modules'), join(dir, 'node_modules'));
+  await build({
+    entryPoints: NAMES.map((name) => beside(`${name}.ts`)),
+    outdir: dir,
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+  });
+}
+
+/** Its first argument is `dir`. */
+export function launch(dir: string, name: (typeof NAMES)[number], args: readonly string[] = []): Program {
+  return new Program(process.execPath, ['--expose-gc', join(dir, `${name}.mjs`), dir, ...args], { name });
+}
+
+function beside(path: string): string {
+  return fileURLToPath(new URL(path, import.meta.url));
+}
