@@ -1,5 +1,6 @@
-import { openSync, renameSync } from 'node:fs';
+import { closeSync, fsync, openSync, renameSync } from 'node:fs';
 import * as fs from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { hasCode } from '../../util/errors.ts';
 import type { Disk, DiskEntry } from '../disk.ts';
 import { RealFile } from './file.ts';
@@ -40,6 +41,6 @@ async function stat(path: string): Promise<DiskEntry | undefined> {
 }
 
 async function syncDirectory(path: string): Promise<void> {
-  const handle = await fs.open(path, 'r');
-  await handle.sync().finally(() => handle.close());
+  const descriptor = openSync(path, 'r');
+  await promisify(fsync)(descriptor).finally(() => closeSync(descriptor));
 }
