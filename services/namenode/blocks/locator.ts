@@ -58,10 +58,12 @@ export class Locator {
     const blocks: Located[] = [];
     let lastBlock: Located | undefined;
     let offset = 0;
-    // A snapshot's last block may have grown since, or be growing now.
-    const pastLength = file instanceof PastFile ? file.lengthBytes : undefined;
+    // A snapshot's last block may have grown since, or be growing now. One that is being cut is
+    // still too long on its DataNodes. In neither case may a reader ask them for the length.
+    const isFixed = file instanceof PastFile || file.writer?.recovery?.kind === 'truncate';
+    const fixedLength = isFixed ? file.lengthBytes : undefined;
     for (const block of file.blocks) {
-      const end = Math.min(offset + block.numBytes, pastLength ?? Number.POSITIVE_INFINITY);
+      const end = Math.min(offset + block.numBytes, fixedLength ?? Number.POSITIVE_INFINITY);
       // A block that is being written may seem empty. It is listed after another, or as a file's only one.
       const isWanted = blocks.length > 0 ? offset < start + lengthBytes : end > start || end === 0;
       const isLast = block === file.lastBlock;
@@ -71,7 +73,7 @@ export class Locator {
       if (isWanted && lastBlock) blocks.push(lastBlock);
       offset = end;
     }
-    const isLastBlockComplete = pastLength !== undefined || file.lastBlock?.state === 'complete';
+    const isLastBlockComplete = fixedLength !== undefined || file.lastBlock?.state === 'complete';
     return {
       fileLength: isLastBlockComplete ? offset : (lastBlock?.offset ?? 0),
       blocks,

@@ -5,7 +5,7 @@ import type { Content } from '../content.ts';
 import { remoteDestination, takeDestination } from '../destination.ts';
 import { UsageError } from '../errors.ts';
 import { hdfsOf } from '../file-system.ts';
-import { existing, existingFile, type Item, withStatus } from '../item.ts';
+import { existingFile, type Item } from '../item.ts';
 import { localItems, STDIN } from '../local-operands.ts';
 import { Progress } from '../progress.ts';
 import type { Shell } from '../shell.ts';
@@ -83,7 +83,7 @@ export async function truncate(shell: Shell, args: readonly string[]): Promise<v
   });
   for (const item of recovering) {
     output.print(`Waiting for ${item.label} ...`);
-    await waitUntil(shell, async () => existing(await withStatus(item)).status.sizeBytes === length);
+    await waitUntil(shell, () => hdfsOf(item, 'truncate').isFileClosed(item.path));
     output.print(`Truncated ${item.label} to length: ${length}`);
   }
 }
