@@ -22,6 +22,9 @@ const CLI = fileURLToPath(new URL('../../dist/minidoop.js', import.meta.url));
 const SETTINGS = { 'dfs.datanode.synconclose': 'false' };
 const PEER_SHAPE = { dataNodes: WORKERS, nodeManagers: WORKERS, set: SETTINGS };
 
+/** Settings that one row needs on top of those. */
+export type ExtraSettings = Readonly<Record<string, string>>;
+
 export type Contestant = Readonly<{
   pids: readonly number[];
   /** A `HADOOP_CONF_DIR` for clients, Hadoop's or ours. */
@@ -53,13 +56,16 @@ export async function stopClusters(): Promise<void> {
   await Promise.allSettled([...running].map((cluster) => cluster.stop()));
 }
 
-export async function minidoop(): Promise<Contestant> {
+export async function minidoop(extra: ExtraSettings = {}): Promise<Contestant> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
   const cli = (args: readonly string[], input?: string) => {
     const options = { name: `minidoop ${args[0]}`, env: { MINIDOOP_DIR: dir } };
     return new Program(process.execPath, [CLI, ...args], options).success(input);
   };
-  const settings = Object.entries(SETTINGS).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
+  const settings = Object.entries({ ...SETTINGS, ...extra }).flatMap(([key, value]) => [
+    '--set',
+    `${key}=${value}`,
+  ]);
   const { stdout } = await cli([
     'up',
     '--detach',
@@ -81,8 +87,8 @@ export async function minidoop(): Promise<Contestant> {
   };
 }
 
-export async function miniClusters(): Promise<MiniCluster & Contestant> {
-  return withFsShell(await startMiniCluster(PEER_SHAPE));
+export async function miniClusters(extra: ExtraSettings = {}): Promise<MiniCluster & Contestant> {
+  return withFsShell(await startMiniCluster({ ...PEER_SHAPE, set: { ...SETTINGS, ...extra } }));
 }
 
 export async function daemons(): Promise<Peer & Contestant> {

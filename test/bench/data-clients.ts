@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { connect, type Hdfs } from '../../shared/hdfs/edge/index.ts';
 import { type Program, startJava } from '../interop/harness/index.ts';
 import { noise } from '../support/noise.ts';
-import { type Contestant, miniClusters, minidoop, withCluster } from './clusters.ts';
+import { type Contestant, type ExtraSettings, miniClusters, minidoop, withCluster } from './clusters.ts';
 import { elapsedMs, medians } from './measure.ts';
 import type { Comparison } from './row.ts';
 
@@ -33,12 +33,20 @@ type Transfers = Readonly<{
 export type DataClient = Transfers & Readonly<{ observer: Hdfs }>;
 export type DataClients = Readonly<Record<'javaOnPeer' | 'javaOnOurs' | 'oursOnOurs', DataClient>>;
 
-export function withDataClients<T>(work: (clients: DataClients) => Promise<T>): Promise<T> {
-  return withJavaClient(minidoop, (javaOnOurs) =>
-    withJavaClient(miniClusters, (javaOnPeer) => {
-      const { observer } = javaOnOurs;
-      return work({ javaOnPeer, javaOnOurs, oursOnOurs: { ...ourTransfers(observer), observer } });
-    }),
+export function withDataClients<T>(
+  work: (clients: DataClients) => Promise<T>,
+  settings?: ExtraSettings,
+): Promise<T> {
+  return withJavaClient(
+    () => minidoop(settings),
+    (javaOnOurs) =>
+      withJavaClient(
+        () => miniClusters(settings),
+        (javaOnPeer) => {
+          const { observer } = javaOnOurs;
+          return work({ javaOnPeer, javaOnOurs, oursOnOurs: { ...ourTransfers(observer), observer } });
+        },
+      ),
   );
 }
 
