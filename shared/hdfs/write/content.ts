@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { wrongArgument } from '../arguments.ts';
 import type { FileContent, FileData, FileWriter } from '../types.ts';
 
@@ -12,7 +11,8 @@ export function bytesOf(data: FileData): Uint8Array {
 export async function writeAndClose(open: () => Promise<FileWriter>, content: FileContent): Promise<void> {
   const parts = isSequence(content) ? content : [bytesOf(content)];
   // A stream that fails while the file opens would take the process down. Reading it throws the same error.
-  if (content instanceof Readable) content.on('error', () => {});
+  if (typeof parts === 'object' && 'on' in parts && typeof parts.on === 'function')
+    parts.on('error', () => {});
   const writer = await open();
   try {
     for await (const part of parts) await writer.write(part);
