@@ -1,10 +1,13 @@
 // Hadoop's Java client does the same random things to minidoop and to Apache's MiniDFSCluster.
-// SEEDS=7 replays one seed, and SEEDS=1..500 searches further.
+// SEEDS=7,22 replays those seeds, and SEEDS=1..500 searches further.
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../services/cluster/index.ts';
 import { runJava, startMiniCluster } from './harness/index.ts';
 
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SEEDS ?? '1..30').split('..');
+const SEEDS = (process.env.SEEDS ?? '1..30').split(',').flatMap((range) => {
+  const [first, last = first] = range.split('..').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+});
 const STEPS = 150;
 const DATA_NODES = 3;
 
@@ -34,7 +37,7 @@ test('minidoop and HDFS give the same results, exception classes and trees', asy
   const minidoop = await startCluster({ nodes: DATA_NODES, racks: 1, set: { ...BOTH, ...CLIENT } });
   onTestFinished(() => minidoop.stop());
 
-  const args = [hadoop.settings['fs.defaultFS'], minidoop.hdfs, FIRST_SEED, LAST_SEED, `${STEPS}`];
+  const args = [hadoop.settings['fs.defaultFS'], minidoop.hdfs, `${STEPS}`, ...SEEDS.map(String)];
   const { exitCode, stdout, stderr } = await runJava('Differential', args, {
     confDir: minidoop.confDir,
     logLevel: 'ERROR',
@@ -45,7 +48,7 @@ test('minidoop and HDFS give the same results, exception classes and trees', asy
   const { compared, outcomes, differences } = JSON.parse(stdout);
   const examples = Object.entries(differences).map(([kind, example]) => `${kind}\n${example}\n`);
   expect(examples.length, examples.join('\n')).toBe(0);
-  expect(compared).toBeGreaterThan(STEPS * (LAST_SEED - FIRST_SEED + 1));
+  expect(compared).toBeGreaterThan(STEPS * SEEDS.length);
   if (!process.env.SEEDS) {
     const neverSucceeded = Object.keys(outcomes).filter((kind) => !outcomes[kind].includes('ok'));
     expect(neverSucceeded).toEqual([]);

@@ -42,6 +42,7 @@ export const treeAppliers: Appliers<TreeEdits> = {
   move(state, { id, parentId, name, atMs }) {
     const inode = state.namespace.modify(id);
     state.snapshots.preserveIfLeaving(inode, state.namespace.inodes.get(parentId));
+    state.snapshots.noteMove(inode);
     takeOut(state, inode, atMs);
     inode.name = name;
     putIn(state, inode, parentId, atMs);

@@ -45,6 +45,11 @@ export function lookUpTarget(context: Context, path: string): ResolvedPath {
   if (path.length > MAX_PATH_LENGTH || resolved.names.length > MAX_PATH_DEPTH) {
     throw IOException(`Pathname too long.  Limit ${MAX_PATH_LENGTH} characters, ${MAX_PATH_DEPTH} levels.`);
   }
+  return strictlyChangeable(context, resolved);
+}
+
+/** Unlike `lookUp`, doesn't report a file on the way as a refusal of access. */
+export function strictlyChangeable(context: Context, resolved: ResolvedPath): ResolvedPath {
   context.permissions.checkTraverse(resolved);
   if (resolved.isBeneathFile) throw ParentNotDirectoryException(notADirectory(resolved));
   return changeable(resolved);

@@ -1,6 +1,6 @@
 // How a writer mends its pipeline when a DataNode in it fails.
 
-import { IOException } from '../../../shared/protocol/exceptions.ts';
+import { FileNotFoundException, IOException } from '../../../shared/protocol/exceptions.ts';
 import type { pipelineMethods } from '../../../shared/protocol/hdfs/client/writing.ts';
 import {
   LeaseExpiredException,
@@ -64,7 +64,10 @@ function blockBeingWritten({ state, safeMode }: Context, named: ExtendedBlock, c
   const name = nameOf(named);
   safeMode.refuse(`Cannot update the pipeline of ${name}`);
   const block = state.blocks.get(named.blockId);
-  if (!block || !state.namespace.find(block.file.id)) throw IOException(`${name} does not exist.`);
+  if (!block) throw IOException(`${name} does not exist.`);
+  // A snapshot holds the block, and finishing it broke the pipeline. Hadoop's writer hears this when it closes.
+  if (!state.namespace.find(block.file.id))
+    throw FileNotFoundException(`File is deleted: the file of ${name}`);
   if (block.state !== 'underConstruction')
     throw IOException(`${name} is ${block.state}, and not under construction`);
   if (block.file.writer?.recovery) throw IOException(`${name} is under recovery, and not under construction`);

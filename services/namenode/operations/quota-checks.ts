@@ -4,16 +4,17 @@ import {
   QuotaByStorageTypeExceededException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import { formatBytes } from '../../../shared/util/sizes.ts';
+import type { Block } from '../state/block.ts';
 import { Directory, type File, type Inode } from '../state/inode.ts';
 import { QUOTA_TYPES, type Quota } from '../state/quotas/quota.ts';
 import {
+  chargedBytes,
   minus,
   NO_USAGE,
   namesOf,
   plus,
   type Usage,
   underPolicy,
-  usageOfFile,
   usageOfNames,
   usageOfReplicas,
 } from '../state/quotas/usage.ts';
@@ -37,19 +38,35 @@ export function checkReplicationQuota(
   owner: File,
   replication: number,
 ): void {
-  const changeOf = (file: File): Usage => {
-    const now = usageOfFile(file);
-    return minus({ ...usageOfReplicas(now.spaceBytes / file.replication, replication), files: 1 }, now);
-  };
-  checkQuotas(context, owner, () => files.reduce((sum, file) => plus(sum, changeOf(file)), NO_USAGE));
+  // A snapshot may already be paying for more replicas than the file asks for.
+  const changeOf = (block: Block): Usage =>
+    minus(
+      usageOfReplicas(chargedBytes(block), replication),
+      usageOfReplicas(chargedBytes(block), context.state.blocks.replicationOf(block)),
+    );
+  checkQuotas(context, owner, () =>
+    files.flatMap(({ blocks }) => blocks).reduce((sum, block) => plus(sum, changeOf(block)), NO_USAGE),
+  );
 }
 
-/** A folder that holds both ends of a move gains nothing by it. */
+/** A folder that holds both ends of a move gains nothing by it, unless a snapshot keeps the old place. */
 export function checkMoveQuota(context: Context, inode: Inode, parent: Directory, replaced?: Inode): void {
   const { accounts } = context.state;
   const change = (): Usage =>
     minus(accounts.portableUsageOf(inode), replaced ? accounts.portableUsageOf(replaced) : NO_USAGE);
-  checkQuotas(context, parent, change, (directory) => !inode.isWithin(directory));
+  const mayGain = (directory: Directory): boolean =>
+    !inode.isWithin(directory) || mayCountTwice(context, inode, parent);
+  checkQuotas(context, parent, change, mayGain);
+}
+
+/** Hadoop's test: the destination's latest snapshot predates the innermost folder around both ends. */
+function mayCountTwice({ state }: Context, inode: Inode, parent: Directory): boolean {
+  const latest = state.snapshots.folderAround(parent)?.latest;
+  if (!latest) return false;
+  let common = parent;
+  while (common.parent && !inode.isWithin(common)) common = common.parent;
+  if (latest.folder.directory.isWithin(common)) return true;
+  return latest.namesOf(common.id) !== undefined && !latest.saved.get(common.id)?.leftBehind;
 }
 
 /** Checks the quotas at and above the inode, innermost first. Where there are none, nothing is counted. */

@@ -8,7 +8,7 @@ import type { ResolvedPath } from '../state/paths.ts';
 import type { Snapshottable } from '../state/snapshots/snapshot.ts';
 import { DOT_SNAPSHOT } from '../state/snapshots/views.ts';
 import { checkName } from './limits.ts';
-import { directoryAt, lookUp, lookUpToRead, probe } from './lookup.ts';
+import { directoryAt, lookUp, lookUpToRead, probe, strictlyChangeable } from './lookup.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 import { statusOf } from './status.ts';
 
@@ -19,7 +19,7 @@ export const snapshotOperations: Operations<typeof snapshotMethods> = {
   allowSnapshot(context, { snapshotRoot }) {
     context.permissions.checkSuperuser('allowSnapshot');
     context.safeMode.refuse(`Cannot allow snapshot for ${snapshotRoot}`);
-    const directory = directoryAt(lookUp(context, snapshotRoot));
+    const directory = directoryAt(strictlyChangeable(context, probe(context, snapshotRoot)));
     if (context.state.snapshots.folders.has(directory.id)) return {};
     checkNotNested(context, directory);
     context.commit({ kind: 'allowSnapshots', rootId: directory.id });
@@ -29,7 +29,7 @@ export const snapshotOperations: Operations<typeof snapshotMethods> = {
   disallowSnapshot(context, { snapshotRoot }) {
     context.permissions.checkSuperuser('disallowSnapshot');
     context.safeMode.refuse(`Cannot disallow snapshot for ${snapshotRoot}`);
-    const { id } = directoryAt(lookUp(context, snapshotRoot));
+    const { id } = directoryAt(strictlyChangeable(context, probe(context, snapshotRoot)));
     const folder = context.state.snapshots.folders.get(id);
     if (folder?.latest) {
       throw SnapshotException(

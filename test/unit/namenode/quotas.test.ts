@@ -81,3 +81,46 @@ test('what only a snapshot holds still counts, and the summary tells how much th
     await fs.snapshots.delete('/q', 's');
     expect(await fs.contentSummary('/q')).toMatchObject({ consumedBytes: 30, files: 1, directories: 1 });
   }));
+
+test('a folder pays for what was deleted or moved from it, so what has moved counts twice', () =>
+  withFolder(async (fs) => {
+    await fs.writeFile('/q/from/moved', Buffer.alloc(100));
+    await fs.writeFile('/q/from/deleted', Buffer.alloc(10));
+    await fs.snapshots.allow('/q');
+    await fs.snapshots.create('/q', 's');
+    await fs.delete('/q/from/deleted');
+    await fs.move('/q/from/moved', '/q/once');
+    await fs.move('/q/once', '/q/twice');
+    const inSnapshots = { sizeBytes: 110, consumedBytes: 330, files: 2 };
+    expect(await fs.contentSummary('/q/from')).toMatchObject({ ...inSnapshots, inSnapshots });
+    expect(await fs.contentSummary('/q')).toMatchObject({ consumedBytes: 630, files: 3, inSnapshots });
+    await fs.snapshots.delete('/q', 's');
+    expect(await fs.contentSummary('/q')).toMatchObject({ consumedBytes: 300, files: 1 });
+  }));
+
+test('a file pays for the replicas that a snapshot keeps of it', () =>
+  withFolder(async (fs) => {
+    await fs.writeFile('/q/f', Buffer.alloc(100));
+    await fs.snapshots.allow('/q');
+    await fs.snapshots.create('/q', 's');
+    await fs.setReplication('/q/f', 1);
+    for (const path of ['/q', '/q/f']) {
+      expect(await fs.contentSummary(path)).toMatchObject({
+        consumedBytes: 300,
+        inSnapshots: { consumedBytes: 0 },
+      });
+    }
+  }));
+
+test('under a snapshot, a move needs room for a second count, and restoring replicas needs none', () =>
+  withFolder(async (fs) => {
+    await fs.writeFile('/q/f', Buffer.alloc(100));
+    await fs.quotas.set('/q', { spaceBytes: 300 });
+    await fs.snapshots.allow('/q');
+    await fs.snapshots.create('/q', 's');
+    await fs.setReplication('/q/f', 1);
+    await fs.setReplication('/q/f', 3);
+    await expect(fs.move('/q/f', '/q/g')).rejects.toMatchObject(noSpace('diskspace consumed = 600 B'));
+    await fs.snapshots.delete('/q', 's');
+    expect(await fs.move('/q/f', '/q/g')).toBe(true);
+  }));

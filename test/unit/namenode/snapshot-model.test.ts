@@ -86,8 +86,32 @@ function mostReplicas(nodes) {
   return most;
 }
 
-function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
-  for (const [id, copy] of copies) {
+/** Where each inode is in each snapshot, oldest first, and what was moved from there before the next. */
+function placesById(copies, moves) {
+  const places = new Map();
+  for (const [snapshotId, copy] of copies) {
+    for (const parent of flatten(copy)) {
+      for (const node of parent.children ?? []) {
+        places.set(node.id, [...(places.get(node.id) ?? []), { snapshotId, parentId: parent.id, node }]);
+      }
+    }
+  }
+  for (const { id, lastSnapshotId, node } of moves) {
+    const place = places.get(id)?.findLast(({ snapshotId }) => snapshotId <= lastSnapshotId);
+    if (place) place.moved ??= node;
+  }
+  return places;
+}
+
+function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies, moves) {
+  // As in Hadoop, what still exists shows its present policy beneath a snapshot's top.
+  const shown = (node) => {
+    const inode = namespace.inodes.get(node.id);
+    const policyId = inode ? inode.access.storagePolicyId : node.policyId;
+    return { ...node, policyId, children: node.children?.map(shown) };
+  };
+  for (const [id, taken] of copies) {
+    const copy = { ...taken, children: taken.children.map(shown) };
     const { folder, name } = snapshots.get(id);
     const top = snapshots.dotSnapshotOf(folder.directory).children.get(name);
     expect(JSON.stringify(copyOf(top))).toBe(JSON.stringify({ ...copy, name }));
@@ -100,20 +124,33 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies) {
   );
 
   const presentIds = new Set(present.map(({ id }) => id));
-  const paid = mostReplicas(present);
-  const bytesOf = (id) => blocks.get(id).numBytes;
+  const places = placesById(copies, moves);
+  const total = (usages) => ({
+    names: sum(usages.map(({ names }) => names)),
+    spaceBytes: sum(usages.map(({ spaceBytes }) => spaceBytes)),
+  });
+  const asItWas = ({ lengthBytes = 0, replication = 0 }) => ({
+    names: 1,
+    spaceBytes: lengthBytes * replication,
+  });
   const recount = (node) => {
-    const inTree = flatten(node);
-    let names = inTree.length;
-    let spaceBytes = sum(inTree.map(({ lengthBytes = 0, replication = 0 }) => lengthBytes * replication));
-    for (const root of inTree) {
-      const past = [...copies.values()].filter(({ id }) => id === root.id).flatMap(flatten);
-      names += new Set(past.map(({ id }) => id).filter((id) => !presentIds.has(id))).size;
-      for (const [id, replicas] of mostReplicas(past)) {
-        spaceBytes += bytesOf(id) * Math.max(0, replicas - (paid.get(id) ?? 0));
-      }
+    if (!node.children) {
+      const states = [node, ...(places.get(node.id) ?? []).map((place) => place.node)];
+      const blockIds = [...new Set(states.flatMap((state) => state.blockIds))];
+      const replicas = Math.max(...states.map((state) => state.replication));
+      return { names: 1, spaceBytes: replicas * sum(blockIds.map((id) => blocks.get(id).numBytes)) };
     }
-    return { names, spaceBytes };
+    const isHere = ({ parentId }) => parentId === node.id;
+    const moved = [...places.values()].flat().filter((place) => place.moved && isHere(place));
+    const deleted = [...places.values()]
+      .map((all) => all.at(-1))
+      .filter((place) => !place.moved && isHere(place) && !presentIds.has(place.node.id));
+    return total([
+      asItWas(node),
+      ...(presentIds.has(node.id) ? node.children : []).map(recount),
+      ...deleted.map((place) => recount(place.node)),
+      ...moved.flatMap((place) => flatten(place.moved)).map(asItWas),
+    ]);
   };
   const folders = present.filter(({ children }) => children);
   const counted = folders.map(({ id }) => accounts.usageOf(namespace.inodes.get(id)));
@@ -153,22 +190,27 @@ test('snapshots, their blocks and all usage match the model, across restarts', {
       }
 
       const copies = new Map();
+      const moves = [];
       for (const [atMs, n] of numbers.entries()) {
         const steps = possibleSteps(state, n, atMs);
         for (const edit of steps[(n >> 16) % steps.length]) {
           if (edit.kind === 'createSnapshot')
             copies.set(edit.id, copyOf(state.namespace.inodes.get(edit.rootId)));
           if (edit.kind === 'deleteSnapshot') copies.delete(edit.id);
+          if (edit.kind === 'move') {
+            const node = placesById(copies, []).get(edit.id)?.at(-1).node;
+            moves.push({ id: edit.id, lastSnapshotId: state.identity.current.lastSnapshotId, node });
+          }
           journal.commit(edit);
         }
         await journal.whenDurable();
         if (atMs % 23 === 22) ({ state, journal } = await open());
-        checkAgainstModel(state, copies);
+        checkAgainstModel(state, copies, moves);
       }
       for (const id of [...copies.keys()]) {
         copies.delete(id);
         journal.commit({ kind: 'deleteSnapshot', id, atMs: 0 });
-        checkAgainstModel(state, copies);
+        checkAgainstModel(state, copies, moves);
       }
     });
   });

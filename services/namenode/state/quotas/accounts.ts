@@ -9,7 +9,7 @@ import { minus, NO_USAGE, plus, type Usage, underPolicy, usageOfFile, usageOfNam
 export class Accounts {
   /** By folder, before its own storage policy is applied. */
   readonly #sums = new WeakMap<Directory, Usage>();
-  readonly #retained = new WeakMap<Directory, Usage>();
+  readonly #retained = new WeakMap<Inode, Usage>();
   /** Left out of their ancestors' sums while an edit changes them. */
   readonly #withdrawn = new Set<Inode>();
 
@@ -20,18 +20,21 @@ export class Accounts {
 
   /** Without the policy that it inherits. */
   portableUsageOf(inode: Inode): Usage {
-    const usage = inode instanceof File ? usageOfFile(inode) : this.#sumOf(inode);
+    const usage =
+      inode instanceof File ? plus(usageOfFile(inode), this.retainedBy(inode)) : this.#sumOf(inode);
     return underPolicy(usage, inode.access.storagePolicyId);
   }
 
-  /** The part of a snapshottable folder's usage that only its snapshots hold. */
-  retainedBy(directory: Directory): Usage {
-    return this.#retained.get(directory) ?? NO_USAGE;
+  /** What the inode itself pays for snapshots. */
+  retainedBy(inode: Inode): Usage {
+    return this.#retained.get(inode) ?? NO_USAGE;
   }
 
-  retain(directory: Directory, change: Usage): void {
-    this.#retained.set(directory, plus(this.retainedBy(directory), change));
-    this.#correct(directory, change);
+  /** Between edits. */
+  retain(inode: Inode, change: Usage): void {
+    this.#retained.set(inode, plus(this.retainedBy(inode), change));
+    if (inode instanceof File) this.#correct(inode.parent, underPolicy(change, inode.access.storagePolicyId));
+    else this.#correct(inode, change);
   }
 
   /** Before an edit changes, moves or removes the inode. */

@@ -39,6 +39,10 @@ export function minus(a: Usage, b: Usage): Usage {
   return plus(a, b, -1);
 }
 
+export function isNothing(usage: Usage): boolean {
+  return COUNTERS.every((counter) => usage[counter] === 0);
+}
+
 export function usageOfNames(files: number, directories: number): Usage {
   return { ...NO_USAGE, files, directories };
 }

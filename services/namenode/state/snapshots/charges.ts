@@ -1,34 +1,52 @@
 import type { BlockMap } from '../block-map.ts';
-import { Directory } from '../inode.ts';
+import { File, type Inode } from '../inode.ts';
 import type { Namespace } from '../namespace.ts';
 import type { Accounts } from '../quotas/accounts.ts';
 import {
-  chargedBytes,
+  isNothing,
   minus,
   NO_USAGE,
   plus,
   type Usage,
   underPolicy,
+  usageOfFile,
   usageOfNames,
   usageOfReplicas,
 } from '../quotas/usage.ts';
 import type { HeldBlocks } from './held-blocks.ts';
-import type { Version } from './version.ts';
+import type { Snapshot } from './snapshot.ts';
+import { contentOf, entriesOf, type Version } from './version.ts';
 
-type Charge = Readonly<{ root: Directory; usage: Usage }>;
+type Charge = Readonly<{ payerId: number | undefined; usage: Usage }>;
 type Parts = Readonly<{ namespace: Namespace; blocks: BlockMap; held: HeldBlocks; accounts: Accounts }>;
 
-/** Charges each snapshottable folder for what exists only because of its snapshots. */
+/**
+ * Charges for what exists only because of snapshots, as Hadoop does. A folder pays for what has been deleted
+ * or moved from it, and a file for its own former blocks. A deleted folder passes its bill on to its parent.
+ */
 export class Charges {
-  /** These three go by inode id. */
+  /** These four go by inode id. */
   readonly #versions = new Map<number, readonly Version[]>();
   readonly #charges = new Map<number, readonly Charge[]>();
+  readonly #bills = new Map<number, Usage>();
   readonly #outdated = new Set<number>();
 
   constructor(private readonly parts: Parts) {}
 
   hasVersions(id: number): boolean {
     return this.#versions.has(id);
+  }
+
+  /** Versions are restored in no particular order, so they are told apart by `takenFor`. */
+  lastVersionOf(id: number, takenForAtMost = Number.POSITIVE_INFINITY): Version | undefined {
+    const versions = this.#versions.get(id)?.filter(({ takenFor }) => takenFor <= takenForAtMost);
+    return versions?.sort((a, b) => b.takenFor - a.takenFor)[0];
+  }
+
+  /** The inodes that pay for something, at or beneath `top`. */
+  payersWithin(top: Inode): Inode[] {
+    const payers = [...this.#bills.keys()].flatMap((id) => this.parts.namespace.inodes.get(id) ?? []);
+    return payers.filter((payer) => payer.isWithin(top));
   }
 
   add(version: Version): void {
@@ -48,50 +66,71 @@ export class Charges {
   }
 
   settle(): void {
-    const { accounts } = this.parts;
     for (const id of this.#outdated) {
       this.#outdated.delete(id);
-      for (const { root, usage } of this.#charges.get(id) ?? [])
-        accounts.retain(root, minus(NO_USAGE, usage));
-      const charges = this.#chargesFor(this.#versions.get(id) ?? []);
-      for (const { root, usage } of charges) accounts.retain(root, usage);
+      const charges = this.#chargesFor(id);
+      for (const { payerId, usage } of this.#charges.get(id) ?? [])
+        this.#bill(payerId, minus(NO_USAGE, usage));
+      for (const { payerId, usage } of charges) this.#bill(payerId, usage);
       if (charges.length > 0) this.#charges.set(id, charges);
       else this.#charges.delete(id);
     }
   }
 
-  /** An inode that has moved between snapshottable folders has versions in each. */
-  #chargesFor(versions: readonly Version[]): Charge[] {
-    return [...new Set(versions.map(({ rootId }) => rootId))].flatMap((rootId) => {
-      const root = this.parts.namespace.inodes.get(rootId);
-      const usage = this.#costOf(versions.filter((version) => version.rootId === rootId));
-      return root instanceof Directory && usage !== NO_USAGE ? [{ root, usage }] : [];
-    });
+  #bill(payerId: number | undefined, change: Usage): void {
+    if (payerId === undefined) return;
+    const bill = plus(this.#bills.get(payerId) ?? NO_USAGE, change);
+    if (isNothing(bill)) this.#bills.delete(payerId);
+    else this.#bills.set(payerId, bill);
+    const payer = this.parts.namespace.inodes.get(payerId);
+    if (payer) this.parts.accounts.retain(payer, change);
+    else if (this.lastVersionOf(payerId)?.entries) this.#outdated.add(payerId);
   }
 
-  /** Of one inode's versions, beyond what the inode itself costs now. */
-  #costOf(versions: readonly Version[]): Usage {
-    const { namespace, blocks, held } = this.parts;
-    // Versions are restored in no particular order, and the result must not depend on it.
-    const last = versions.reduce((a, b) => (b.takenFor > a.takenFor ? b : a));
-    let cost = NO_USAGE;
-    if (!namespace.inodes.get(last.id)) {
-      cost = last.file ? { ...usageOfNames(1, 0), lengthBytes: last.file.lengthBytes } : usageOfNames(0, 1);
+  #chargesFor(id: number): Charge[] {
+    const last = this.lastVersionOf(id);
+    if (!last) return [];
+    const versions = this.#versions.get(id) ?? [];
+    const charges: Charge[] = versions.flatMap(({ parentId, leftBehind }) =>
+      leftBehind ? [{ payerId: parentId, usage: leftBehind }] : [],
+    );
+    const inode = this.parts.namespace.inodes.get(id);
+    if (inode instanceof File) {
+      const whole = { ...this.#spaceOf(versions, inode), files: 1, lengthBytes: inode.lengthBytes };
+      charges.push({ payerId: id, usage: minus(whole, usageOfFile(inode)) });
+    } else if (!inode && !last.leftBehind) {
+      const remains = last.file
+        ? { ...this.#spaceOf(versions), files: 1, lengthBytes: last.file.lengthBytes }
+        : plus(usageOfNames(0, 1), this.#bills.get(id) ?? NO_USAGE);
+      charges.push({ payerId: last.parentId, usage: underPolicy(remains, last.access.storagePolicyId) });
     }
-    for (const [id, replication] of replicationByBlock(versions)) {
-      const block = blocks.get(id);
-      const paidReplicas = block && !held.isOrphan(block) ? block.file.replication : 0;
-      if (!block || replication <= paidReplicas) continue;
-      const sizeBytes = chargedBytes(block);
-      cost = plus(cost, usageOfReplicas(sizeBytes, replication));
-      if (paidReplicas > 0) cost = minus(cost, usageOfReplicas(sizeBytes, paidReplicas));
-    }
-    return cost === NO_USAGE ? cost : underPolicy(cost, last.access.storagePolicyId);
+    return charges.filter(({ usage }) => !isNothing(usage));
+  }
+
+  /** Every block that a file has or had, at the highest replication that it has or had. */
+  #spaceOf(versions: readonly Version[], present?: File): Usage {
+    const contents = versions.flatMap(({ file }) => file ?? []);
+    const formerBlocks = contents.flatMap(({ blockIds }) =>
+      blockIds.flatMap((id) => this.parts.blocks.get(id) ?? []),
+    );
+    const blocks = [...new Set([...formerBlocks, ...(present?.blocks ?? [])])];
+    const sizeBytes = blocks.reduce((sum, block) => sum + this.parts.held.chargedBytes(block), 0);
+    const replication = contents.reduce(
+      (most, file) => Math.max(most, file.replication),
+      present?.replication ?? 0,
+    );
+    return usageOfReplicas(sizeBytes, replication);
   }
 }
 
-/** The most replicas that any of the versions asks for. */
-function replicationByBlock(versions: readonly Version[]): Map<number, number> {
-  const files = versions.flatMap(({ file }) => file ?? []).sort((a, b) => a.replication - b.replication);
-  return new Map(files.flatMap(({ blockIds, replication }) => blockIds.map((id) => [id, replication])));
+/** Of one of the snapshot's files or folders, as it is there. */
+export function usageInSnapshot(snapshot: Snapshot, id: number): Usage {
+  const node = snapshot.find(id);
+  if (!node) return NO_USAGE;
+  const file = node instanceof File ? contentOf(node) : 'file' in node && node.file;
+  let usage = file
+    ? { ...usageOfReplicas(file.lengthBytes, file.replication), files: 1, lengthBytes: file.lengthBytes }
+    : usageOfNames(0, 1);
+  for (const entry of entriesOf(node) ?? []) usage = plus(usage, usageInSnapshot(snapshot, entry.id));
+  return underPolicy(usage, node.access.storagePolicyId);
 }

@@ -1,10 +1,11 @@
 import { invariant } from '../../../../shared/util/errors.ts';
 import { Block, type BlockFields, type BlockState } from '../block.ts';
 import type { BlockKeeper, BlockMap } from '../block-map.ts';
+import { chargedBytes } from '../quotas/usage.ts';
 import type { Version } from './version.ts';
 import { PastFile } from './views.ts';
 
-export type OrphanRow = BlockFields & Readonly<{ state: BlockState }>;
+export type OrphanRow = BlockFields & Readonly<{ state: BlockState; isAbandoned: boolean }>;
 
 /** Keeps blocks alive for saved versions. Orphans, which no file has any more, are stored from here. */
 export class HeldBlocks implements BlockKeeper {
@@ -13,6 +14,8 @@ export class HeldBlocks implements BlockKeeper {
   onUnfinishedOrphan: ((block: Block) => void) | undefined;
   readonly #holders = new Map<number, readonly Version[]>();
   readonly #orphans = new Set<number>();
+  /** The orphans that were partly written when their file was deleted. */
+  readonly #abandoned = new Set<number>();
 
   constructor(private readonly blocks: BlockMap) {}
 
@@ -22,6 +25,11 @@ export class HeldBlocks implements BlockKeeper {
 
   isOrphan({ id }: Block): boolean {
     return this.#orphans.has(id);
+  }
+
+  /** Hadoop never finishes an abandoned block, so the room reserved for it stays charged. */
+  chargedBytes(block: Block): number {
+    return this.#abandoned.has(block.id) ? block.file.blockSizeBytes : chargedBytes(block);
   }
 
   hold(version: Version): void {
@@ -38,6 +46,7 @@ export class HeldBlocks implements BlockKeeper {
       if (others.length > 0) this.#holders.set(id, others);
       else this.#holders.delete(id);
       if (others.length === 0 && this.#orphans.delete(id)) {
+        this.#abandoned.delete(id);
         this.changed.add(id);
         this.blocks.remove(block);
       } else {
@@ -50,7 +59,10 @@ export class HeldBlocks implements BlockKeeper {
     if (!this.isHeld(block)) return false;
     this.#orphans.add(block.id);
     this.changed.add(block.id);
-    if (block.state === 'underConstruction') this.onUnfinishedOrphan?.(block);
+    if (block.state === 'underConstruction') {
+      if (block.numBytes > 0) this.#abandoned.add(block.id);
+      this.onUnfinishedOrphan?.(block);
+    }
     return true;
   }
 
@@ -81,7 +93,8 @@ export class HeldBlocks implements BlockKeeper {
   save(id: number): OrphanRow | undefined {
     const block = this.#orphans.has(id) ? this.blocks.get(id) : undefined;
     if (!block) return undefined;
-    return { id, generationStamp: block.generationStamp, numBytes: block.numBytes, state: block.state };
+    const { generationStamp, numBytes, state } = block;
+    return { id, generationStamp, numBytes, state, isAbandoned: this.#abandoned.has(id) };
   }
 
   restore(row: OrphanRow): void {
@@ -89,5 +102,6 @@ export class HeldBlocks implements BlockKeeper {
     invariant(holder?.file, `a snapshot holds block ${row.id}`);
     this.blocks.add(new Block(row, new PastFile(holder, holder.file), row.state));
     this.#orphans.add(row.id);
+    if (row.isAbandoned) this.#abandoned.add(row.id);
   }
 }

@@ -26,7 +26,7 @@ export class Snapshot {
     /** When it was taken, or last renamed. */
     public modifiedMs: number,
     readonly folder: Snapshottable,
-    private readonly present: IdMap<Inode>,
+    readonly present: IdMap<Inode>,
   ) {}
 
   /** The answer means nothing for an inode that the snapshot doesn't contain. */

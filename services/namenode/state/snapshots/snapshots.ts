@@ -4,7 +4,8 @@ import type { BlockMap } from '../block-map.ts';
 import { Directory, type Inode } from '../inode.ts';
 import type { Namespace } from '../namespace.ts';
 import type { Accounts } from '../quotas/accounts.ts';
-import { Charges } from './charges.ts';
+import type { Usage } from '../quotas/usage.ts';
+import { Charges, usageInSnapshot } from './charges.ts';
 import { HeldBlocks } from './held-blocks.ts';
 import { Snapshot, Snapshottable } from './snapshot.ts';
 import { type Version, versionOf } from './version.ts';
@@ -107,16 +108,16 @@ export class Snapshots {
     const { saved, previous, next, folder, name } = this.get(id);
     for (const version of saved.values()) {
       this.changed.versions.add(versionKey(id, version.id));
-      if (previous?.borrows(version.id)) {
-        this.#file(previous, version);
-      } else {
-        this.held.release(version);
-        this.charges.remove(version);
-      }
+      if (previous?.borrows(version.id)) this.#file(previous, version);
+      else this.#release(version);
     }
     if (previous) previous.next = next;
     if (next) next.previous = previous;
     else folder.latest = previous;
+    for (const version of saved.values()) {
+      if (version.leftBehind)
+        this.#leaveBehind(this.charges.lastVersionOf(version.id, version.takenFor), version.leftBehind);
+    }
     folder.byName.delete(name);
     this.byId.delete(id);
     this.changed.snapshots.add(id);
@@ -143,6 +144,26 @@ export class Snapshots {
       this.preserve(inode);
       if (inode instanceof Directory) for (const child of inode.children) pending.push(child);
     }
+  }
+
+  /** Before a preserved inode is moved. As in Hadoop, it then counts both where it was and where it is. */
+  noteMove({ id }: Inode): void {
+    this.#leaveBehind(this.charges.lastVersionOf(id));
+  }
+
+  /** A charge that is `inherited` from a deleted snapshot stays as it was. */
+  #leaveBehind(version: Version | undefined, inherited?: Usage): void {
+    if (!version || version.leftBehind) return;
+    let snapshot = this.folders.get(version.rootId)?.latest;
+    while (snapshot && snapshot.saved.get(version.id) !== version) snapshot = snapshot.previous;
+    invariant(snapshot, `a snapshot has saved inode ${version.id}`);
+    this.keep(snapshot, { ...version, leftBehind: inherited ?? usageInSnapshot(snapshot, version.id) });
+    this.#release(version);
+  }
+
+  #release(version: Version): void {
+    this.held.release(version);
+    this.charges.remove(version);
   }
 
   keep(snapshot: Snapshot, version: Version): void {

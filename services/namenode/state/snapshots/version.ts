@@ -1,6 +1,7 @@
 import { NameIndex } from '../../collections/name-index.ts';
 import { Directory, File, type Inode, type InodeFields } from '../inode.ts';
 import type { Quota } from '../quotas/quota.ts';
+import type { Usage } from '../quotas/usage.ts';
 
 export type Entry = Readonly<{ name: string; id: number }>;
 
@@ -19,6 +20,8 @@ export type Version = InodeFields &
     /** The id of the snapshot that was the latest then, which orders an inode's versions. */
     takenFor: number;
     parentId: number | undefined;
+    /** Once the inode has been moved from here: what its former parent goes on paying for it. */
+    leftBehind?: Usage;
     quota?: Quota;
     entries?: NameIndex<Entry>;
     file?: FileContent;

@@ -81,6 +81,11 @@ function viewOf(snapshot: Snapshot, id: number, parent: Directory, blocks: Block
   invariant(node, `snapshot ${snapshot.id} has inode ${id}`);
   const view = node instanceof File ? fileView(node, contentOf(node), blocks) : savedOrFolder(node);
   view.parent = parent;
+  // Beneath a snapshot's top, Hadoop reports the storage policies of the present.
+  const present = isDotSnapshot(parent) ? undefined : snapshot.present.get(id);
+  if (present && present.access.storagePolicyId !== view.access.storagePolicyId) {
+    view.access = { ...view.access, storagePolicyId: present.access.storagePolicyId };
+  }
   return view;
 
   function savedOrFolder(source: Version | Directory): Inode {

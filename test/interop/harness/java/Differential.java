@@ -15,33 +15,35 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * {@code Differential HADOOP_URL MINIDOOP_URL FIRST_SEED LAST_SEED STEPS} does the same things to
- * both clusters, and prints a report as JSON. Each seed has a folder of its own, so it can be
- * replayed alone.
+ * {@code Differential HADOOP_URL MINIDOOP_URL STEPS SEED...} does the same things to both
+ * clusters, and prints a report as JSON. Each seed has a folder of its own, so it can be replayed
+ * alone.
  */
 public final class Differential {
   private static final int THREADS = 4;
 
   private final URI hadoopUrl;
   private final URI minidoopUrl;
+  private final Recount recount;
   private final AtomicInteger compared = new AtomicInteger();
   /** For each kind of operation, "ok" and the exception classes that Hadoop answered with. */
   private final Map<String, Set<String>> outcomes = new ConcurrentSkipListMap<>();
-  /** One example of each kind. */
+  /** One example of each kind in each run, so that no seed hides another. */
   private final Map<String, String> differences = new ConcurrentSkipListMap<>();
 
-  private Differential(URI hadoopUrl, URI minidoopUrl) {
+  private Differential(URI hadoopUrl, URI minidoopUrl) throws IOException {
     this.hadoopUrl = hadoopUrl;
     this.minidoopUrl = minidoopUrl;
+    this.recount = new Recount(hadoopUrl);
   }
 
   public static void main(String[] args) throws Exception {
     Differential test = new Differential(URI.create(args[0]), URI.create(args[1]));
-    int steps = Integer.parseInt(args[4]);
+    int steps = Integer.parseInt(args[2]);
     List<Callable<Void>> runs = new ArrayList<>();
     KnownTraps.all().forEach((root, script) -> runs.add(() -> test.runScript(root, script)));
-    for (int next = Integer.parseInt(args[2]); next <= Integer.parseInt(args[3]); next++) {
-      int seed = next;
+    for (int index = 3; index < args.length; index++) {
+      int seed = Integer.parseInt(args[index]);
       runs.add(() -> test.runSeed(seed, steps));
     }
     for (Future<Void> run : Executors.newFixedThreadPool(THREADS).invokeAll(runs)) run.get();
@@ -100,6 +102,7 @@ public final class Differential {
         boolean agreed = compare(label, operation);
         if (!operation.changes()) continue;
         if (!agreed) return;
+        recount.run();
         tree = Tree.list(hadoop.superuser(), root);
         Tree ours = Tree.list(minidoop.superuser(), root);
         if (!sameTree("tree after " + operation.kind(), label, tree, ours)) return;
@@ -134,7 +137,7 @@ public final class Differential {
       String example = "%s, %s\nHadoop:   %s\nminidoop: %s\nafter:\n  %s";
       String history = String.join("\n  ", changes);
       differences.merge(
-          kind,
+          kind + " in " + root,
           example.formatted(root, label, expected, actual, history),
           (first, second) -> first.length() <= second.length() ? first : second);
     }

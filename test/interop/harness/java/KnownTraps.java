@@ -14,6 +14,7 @@ final class KnownTraps {
     return Map.of(
         "/names", names("/names"),
         "/open", openFile("/open/file"),
+        "/quota", quotaUnderSnapshot("/quota"),
         "/renames", renames("/renames"),
         "/root", root("/root"));
   }
@@ -39,6 +40,7 @@ final class KnownTraps {
             path,
             (client, side) -> Writes.flushAndKeep(side, Writes.NewFile.PLAIN.create(client, path), 120)),
         read,
+        summary(path),
         appendAsAnother,
         step(
             "recoverLease",
@@ -47,6 +49,27 @@ final class KnownTraps {
                 Writes.settle(side, path, client.getNamenode().recoverLease(path, "another"))),
         appendAsAnother,
         read);
+  }
+
+  /** The quota has room for the file once, at three replicas. */
+  private static List<Operation> quotaUnderSnapshot(String root) {
+    String file = root + "/file";
+    Operation.Command rename = client -> client.rename(file, root + "/moved", Rename.NONE);
+    return List.of(
+        create(file),
+        setReplication(file, 3),
+        asSuperuser("setQuota", root, client -> client.getNamenode().setQuota(root, 9, 30, null)),
+        asSuperuser("allowSnapshot", root, client -> client.allowSnapshot(root)),
+        asSuperuser("createSnapshot", root, client -> client.createSnapshot(root, "s")),
+        setReplication(file, 1),
+        summary(root),
+        setReplication(file, 3),
+        command("rename2", file, rename),
+        asSuperuser("setQuota", root, client -> client.getNamenode().setQuota(root, 9, 60, null)),
+        command("rename2", file, rename),
+        summary(root),
+        usage(root),
+        usage(root + "/.snapshot/s"));
   }
 
   @SuppressWarnings("deprecation")
@@ -85,6 +108,22 @@ final class KnownTraps {
 
   private static Operation create(String path) {
     return command("create", path, client -> Writes.fill(Writes.NewFile.PLAIN.create(client, path), 9));
+  }
+
+  private static Operation setReplication(String path, int replication) {
+    return step("setReplication", path, (client, side) -> client.setReplication(path, (short) replication));
+  }
+
+  private static Operation summary(String path) {
+    return step("summary", path, (client, side) -> Views.summary(client.getNamenode().getContentSummary(path)));
+  }
+
+  private static Operation usage(String path) {
+    return step("usage", path, (client, side) -> Views.usage(client.getNamenode().getQuotaUsage(path)));
+  }
+
+  private static Operation asSuperuser(String kind, String path, Operation.Command command) {
+    return new Operation(Side.SUPERUSER, kind, List.of(path), true, command.asQuery());
   }
 
   private static Operation command(String kind, String path, Operation.Command command) {

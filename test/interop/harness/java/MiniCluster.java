@@ -60,6 +60,7 @@ public final class MiniCluster {
             .waitSafeMode(false)
             .build();
     hdfs.waitActive();
+    Recount.offer(hdfs.getNamesystem());
     dataNodes = List.copyOf(hdfs.getDataNodes());
     addresses.put("fs.defaultFS", "hdfs://127.0.0.1:" + hdfs.getNameNodePort());
     addresses.put(
