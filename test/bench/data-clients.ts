@@ -1,8 +1,9 @@
 // The clients that the rows about file data compare: Hadoop's on each cluster, and ours on ours.
 import assert from 'node:assert/strict';
-import { connect, type Hdfs } from '../../shared/hdfs/edge/index.ts';
+import type { Hdfs } from '../../shared/hdfs/edge/index.ts';
 import { type Program, startJava } from '../interop/harness/index.ts';
 import { noise } from '../support/noise.ts';
+import { connect } from './built-client.ts';
 import { type Contestant, type ExtraSettings, miniClusters, minidoop, withCluster } from './clusters.ts';
 import { elapsedMs, medians } from './measure.ts';
 import type { Comparison } from './row.ts';
