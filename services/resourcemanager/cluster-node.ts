@@ -3,7 +3,7 @@ import type { NodeCommand, NodeRegistration } from '../../shared/protocol/yarn/n
 import type { NodeId } from '../../shared/protocol/yarn/records.ts';
 import type { Attempt } from './applications/attempt.ts';
 import type { LiveContainer } from './containers.ts';
-import { PoolNode } from './scheduler/node-pool.ts';
+import { PoolNode } from './scheduler/partition.ts';
 
 export type Order = Omit<NodeCommand, 'sequence'>;
 

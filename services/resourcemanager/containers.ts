@@ -4,8 +4,8 @@ import { invariant } from '../../shared/util/errors.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 import type { Attempt } from './applications/attempt.ts';
 import { ClusterNode } from './cluster-node.ts';
-import type { Claimant } from './scheduler/queue.ts';
-import type { Grant, Scheduler } from './scheduler/scheduler.ts';
+import type { Claimant, Grant } from './scheduler/claimant.ts';
+import type { Scheduler } from './scheduler/scheduler.ts';
 
 /** Other daemons may share the event loop, so a large allocation is made in slices. */
 const GRANTS_PER_SLICE = 1000;
@@ -104,8 +104,8 @@ export class Containers {
   }
 
   #create(grant: Grant): void {
-    const { claimant, node } = grant;
-    const attempt = this.#attempts.get(claimant);
+    const { claim, node } = grant;
+    const attempt = this.#attempts.get(claim.claimant);
     invariant(attempt !== undefined && node instanceof ClusterNode, 'a grant has no owner');
     const id = attempt.nextContainerId();
     const key = formatContainerId(id);

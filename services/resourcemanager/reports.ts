@@ -13,6 +13,7 @@ import type { Attempt } from './applications/attempt.ts';
 import type { ClusterNode } from './cluster-node.ts';
 import type { LiveContainer } from './containers.ts';
 import type { Context } from './context.ts';
+import { fraction } from './scheduler/calculator.ts';
 import type { Limit } from './scheduler/policy.ts';
 import type { Queue } from './scheduler/queue.ts';
 import { NO_RESOURCES, Usage } from './scheduler/resources.ts';
@@ -21,6 +22,8 @@ import type { Scheduler } from './scheduler/scheduler.ts';
 const LIMIT_NAMES: Readonly<Record<Limit['kind'], string>> = {
   'queue-maximum': 'the maximum capacity',
   'user-limit': 'the limit for one user',
+  'queue-running': 'the limit on running applications',
+  'user-running': "the limit on one user's running applications",
   'queue-masters': 'the limit for ApplicationMasters',
   'user-masters': "the limit for one user's ApplicationMasters",
 };
@@ -38,8 +41,8 @@ export function diagnosticsOf({ attempt, diagnostics }: Application, scheduler: 
   if (attempt?.state !== 'SCHEDULED') return diagnostics;
   const limit = scheduler.limitOn(attempt.claimant);
   if (limit === undefined)
-    return `Waiting for a node with ${attempt.claimant.masterMb} MB free for the ApplicationMaster.`;
-  return `Waiting at ${LIMIT_NAMES[limit.kind]} of queue ${limit.queue.path}, which is ${limit.limitMb} MB.`;
+    return `Waiting for a node with ${attempt.claimant.masterSize.memoryMb} MB free for the ApplicationMaster.`;
+  return `Waiting at ${LIMIT_NAMES[limit.kind]} of queue ${limit.queue.path}, which is ${typeof limit.limit === 'number' ? limit.limit : `${limit.limit.memoryMb} MB`}.`;
 }
 
 export function applicationReport(
@@ -108,7 +111,7 @@ export function containerReport({
     nodeId: node.nodeId,
     nodeHttpAddress: node.httpAddress,
     resource: grant.size,
-    priority: { priority: grant.ask.priority },
+    priority: { priority: grant.priority },
     creationTimeMs: createdWallMs,
     state: 'C_RUNNING',
   };
@@ -130,19 +133,17 @@ export function nodeReport(node: ClusterNode): NodeReport {
 
 /** With `depth` levels of the queues below it. */
 export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): EncodableQueueInfo {
-  const own = scheduler.policy.standing(queue);
-  const parent = scheduler.policy.standing(queue.parent ?? queue);
+  const account = queue.accountIn(scheduler.unlabelled);
+  const own = scheduler.policy.standing(account);
+  const parent = scheduler.policy.standing(account.parent ?? account);
+  const { share } = scheduler.policy.calculator;
   return {
     name: queue.name,
     path: queue.path,
     state: own.stopped ? 'Q_STOPPED' : 'Q_RUNNING',
-    capacity: ratio(own.guaranteedShare, parent.guaranteedShare),
-    maximumCapacity: ratio(own.maximumShare, parent.maximumShare),
-    currentCapacity: ratio(queue.used.memoryMb, own.guaranteedShare * scheduler.pool.total.memoryMb),
+    capacity: fraction(own.guaranteedShare, parent.guaranteedShare),
+    maximumCapacity: fraction(own.maximumShare, parent.maximumShare),
+    currentCapacity: share(account.used, own.guarantee),
     children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
   };
-}
-
-function ratio(part: number, whole: number): number {
-  return whole === 0 ? 0 : part / whole;
 }

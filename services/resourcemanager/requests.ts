@@ -10,6 +10,7 @@ import {
   type ResourceRequest,
 } from '../../shared/protocol/yarn/records.ts';
 import type { RequestRow } from './scheduler/ask.ts';
+import { NO_LABEL } from './scheduler/partition.ts';
 import { roundUp } from './scheduler/resources.ts';
 import type { ResourceManagerSettings } from './settings.ts';
 
@@ -27,6 +28,7 @@ export function checkedRequest(request: ResourceRequest, settings: ResourceManag
     size: checkedSize(present(request.capability, 'the size of a request'), settings),
     count: Math.max(request.numContainers, 0),
     relaxLocality: request.relaxLocality,
+    label: NO_LABEL,
   };
 }
 
@@ -52,6 +54,7 @@ export function masterRequests(
     location,
     size,
     count: 1,
+    label: NO_LABEL,
     relaxLocality,
   }));
 }

@@ -2,12 +2,10 @@ import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { YarnTokens } from '../../shared/yarn/tokens.ts';
 import { Applications } from './applications/applications.ts';
-import { readCapacityRules } from './capacity/configuration.ts';
-import { CapacityPolicy } from './capacity/policy.ts';
 import { Containers } from './containers.ts';
 import type { Context } from './context.ts';
 import { Nodes } from './nodes.ts';
-import { NodePool } from './scheduler/node-pool.ts';
+import { choosePolicy } from './policies.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import { readSettings } from './settings.ts';
 
@@ -19,8 +17,8 @@ export function createResourceManager(
   { config, secret }: Pick<DaemonSetup, 'config' | 'secret'>,
 ): ResourceManager {
   const settings = readSettings(config);
-  const pool = new NodePool(settings.minimumMb);
-  const scheduler = new Scheduler(pool, new CapacityPolicy(readCapacityRules(config), pool));
+  const minimum = { memoryMb: settings.minimumMb, vcores: settings.minimumVcores };
+  const scheduler = new Scheduler(choosePolicy(config), minimum);
   const containers = new Containers(host.clock, scheduler, settings.unusedContainerExpiryMs);
   const context = {
     host,

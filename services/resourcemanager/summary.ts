@@ -56,8 +56,11 @@ export function summarize({
 }: ResourceManager): ResourceManagerSummary {
   return {
     nodes: nodes.all().map(summarizeNode),
-    resources: { total: scheduler.pool.total, used: scheduler.root.used.resource },
-    queues: scheduler.root.subtree().map((queue) => summarizeQueue(queue, scheduler)),
+    resources: {
+      total: scheduler.total,
+      used: scheduler.queues.root.accountIn(scheduler.unlabelled).used.resource,
+    },
+    queues: scheduler.queues.root.subtree().map((queue) => summarizeQueue(queue, scheduler)),
     applications: applications.all().map((application) => summarizeApplication(application, scheduler)),
   };
 }
@@ -67,13 +70,14 @@ function summarizeNode({ name, id, rack, lostBecause, capability, used }: Cluste
   return { name, id, rack, state, total: capability, used: used.resource, containers: used.containers };
 }
 
-function summarizeQueue(queue: Queue, { policy }: Scheduler): QueueSummary {
-  const { guaranteedShare, maximumShare } = policy.standing(queue);
+function summarizeQueue(queue: Queue, { policy, unlabelled }: Scheduler): QueueSummary {
+  const account = queue.accountIn(unlabelled);
+  const { guaranteedShare, maximumShare } = policy.standing(account);
   return {
     path: queue.path,
     guaranteedShare,
     maximumShare,
-    used: queue.used.resource,
+    used: account.used.resource,
     applications: queue.applications,
   };
 }

@@ -76,23 +76,15 @@ export class Applications {
   #enqueue(application: Application): void {
     const { scheduler } = this.context;
     const { user, spec } = application.submission;
-    const name = spec.queue || 'default';
-    const submitted = `Application ${application.key} submitted by user ${user}`;
-    const [queue, ...namesakes] = scheduler.queuesNamed(name);
-    if (queue === undefined) {
-      const leaves = scheduler.root.subtree().filter(({ isLeaf }) => isLeaf);
-      application.reject(
-        `${submitted} to unknown queue: ${name}. The queues are ${leaves.map(({ path }) => path).join(', ')}`,
-      );
-    } else if (namesakes.length > 0) {
-      application.reject(`${submitted} to ambiguous queue: ${name} please use full queue path instead.`);
-    } else if (!queue.isLeaf) {
-      application.reject(`${submitted} to non-leaf queue : ${name}`);
-    } else {
-      const refusal = scheduler.policy.refusal(queue, user);
-      if (refusal === undefined) application.accept(queue);
-      else application.reject(`${refusal}. Cannot accept submission of application: ${application.key}`);
+    const applicant = { user, groups: [], queue: spec.queue, applicationName: spec.applicationName };
+    const routing = scheduler.policy.route(applicant, scheduler.queues);
+    if ('refusal' in routing) {
+      application.reject(`Application ${application.key} submitted by user ${user} ${routing.refusal}`);
+      return;
     }
+    const refusal = scheduler.policy.refusal(routing.leaf, user);
+    if (refusal === undefined) application.accept(routing.leaf);
+    else application.reject(`${refusal}. Cannot accept submission of application: ${application.key}`);
   }
 
   #retire({ key }: Application): void {

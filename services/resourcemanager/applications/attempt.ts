@@ -15,7 +15,8 @@ import { formatAttemptId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
-import type { Claimant, Queue } from '../scheduler/queue.ts';
+import type { Claimant } from '../scheduler/claimant.ts';
+import type { Queue } from '../scheduler/queue.ts';
 import type { Application } from './application.ts';
 import { launchMaster } from './launch.ts';
 import { MasterChannel } from './master-channel.ts';
@@ -71,13 +72,18 @@ export class Attempt {
     readonly id: ApplicationAttemptId,
     queue: Queue,
   ) {
-    const { host, scheduler, containers, settings } = context;
+    const { host, scheduler, containers } = context;
     const { user, spec, masterRequests } = application.submission;
     this.key = formatAttemptId(id);
     this.startedWallMs = host.clock.wallMs();
     this.#machine = new StateMachine(TRANSITIONS, 'SCHEDULED', this.key, host.log);
-    const masterMb = masterRequests[0]?.size.memoryMb ?? settings.minimumMb;
-    this.claimant = scheduler.addClaimant(queue, user, application.order, masterMb);
+    this.claimant = scheduler.addClaimant(queue, {
+      user,
+      order: application.order,
+      priority: 0,
+      masterSize: masterRequests[0]?.size ?? scheduler.minimum,
+      masterPartition: scheduler.unlabelled,
+    });
     scheduler.request(this.claimant, masterRequests);
     containers.deliverTo(this);
     containers.allocateSoon();
@@ -145,6 +151,7 @@ export class Attempt {
     this.application.nodes.add(node);
     if (this.state === 'SCHEDULED') {
       this.masterContainerId = container.id;
+      this.claimant.masterGrant = container.grant;
       this.#awaitMaster();
       launchMaster(this.context, container);
     } else {

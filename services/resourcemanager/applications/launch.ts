@@ -18,10 +18,10 @@ export function acquire(
     resource: grant.size,
     expiryTimeMs: host.clock.wallMs() + settings.unusedContainerExpiryMs,
     rmIdentifier: epoch,
-    priority: { priority: grant.ask.priority },
+    priority: { priority: grant.priority },
     creationTimeMs: container.createdWallMs,
     containerType: id === attempt.masterContainerId ? 'APPLICATION_MASTER' : 'TASK',
-    allocationRequestId: grant.ask.requestId,
+    allocationRequestId: grant.requestId,
   });
 }
 

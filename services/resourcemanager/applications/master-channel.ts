@@ -92,7 +92,7 @@ export class MasterChannel {
 
     attempt.progress = Math.min(Math.max(progress || 0, 0), 1);
     if (trackingUrl) attempt.master = { ...attempt.master, trackingUrl };
-    if (blacklist) attempt.claimant.asks.updateBlacklist(blacklist.additions, blacklist.removals);
+    if (blacklist) scheduler.updateBlacklist(attempt.claimant, blacklist.additions, blacklist.removals);
     scheduler.request(attempt.claimant, rows);
     for (const id of releases) {
       const container = containers.find(id);
@@ -113,7 +113,7 @@ export class MasterChannel {
   /** Only an idle poll is held: an ApplicationMaster that has just said something may have more to say. */
   #isWorthHolding(request: Request): boolean {
     const hasNews = this.#granted.size + this.#ended.length + this.#lostNodes.length > 0;
-    return !hasNews && !bringsChange(request) && this.attempt.claimant.asks.inOrder.length > 0;
+    return !hasNews && !bringsChange(request) && this.attempt.claimant.hasAsks;
   }
 
   #respond(): Response {
@@ -138,7 +138,7 @@ export class MasterChannel {
         .splice(0)
         .map((node) => ({ ...nodeReport(node), updateType: 'NODE_UNUSABLE' })),
       headroom: scheduler.headroom(claimant),
-      numClusterNodes: scheduler.pool.size,
+      numClusterNodes: scheduler.nodeCount,
     };
     return this.#last;
   }
@@ -150,8 +150,8 @@ export class MasterChannel {
       nodeId: node.nodeId,
       nodeHttpAddress: node.httpAddress,
       resource: grant.size,
-      priority: { priority: grant.ask.priority },
-      allocationRequestId: grant.ask.requestId,
+      priority: { priority: grant.priority },
+      allocationRequestId: grant.requestId,
       containerToken: acquire(this.context, container),
     };
   }

@@ -77,7 +77,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     }),
 
     getClusterMetrics() {
-      const active = scheduler.pool.size;
+      const active = scheduler.nodeCount;
       const lost = nodes.all().length - active;
       return {
         metrics: { numNodeManagers: active, numActiveNodeManagers: active, numLostNodeManagers: lost },
@@ -93,7 +93,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
 
     // For a name that picks out no one queue, Hadoop too answers with nothing rather than an error.
     getQueueInfo({ queueName, includeApplications, includeChildQueues, recursive }, { caller }) {
-      const [queue, ...namesakes] = scheduler.queuesNamed(queueName);
+      const [queue, ...namesakes] = scheduler.queues.named(queueName);
       if (queue === undefined || namesakes.length > 0) return {};
       const depth = recursive ? Number.POSITIVE_INFINITY : 1;
       const members = includeApplications

@@ -1,13 +1,13 @@
 import { Ask, type RequestRow } from './ask.ts';
-import type { NodePool, PoolNode } from './node-pool.ts';
+import type { Claim } from './claimant.ts';
+import type { PoolNode } from './partition.ts';
 
-/** An application's outstanding asks, and the places that it shuns. */
+/** An application's outstanding asks in one partition. */
 export class AskTable {
   readonly #byKey = new Map<string, Ask>();
-  readonly #blacklist = new Set<string>();
   #inOrder: Ask[] = [];
 
-  constructor(private readonly pool: NodePool) {}
+  constructor(private readonly claim: Claim) {}
 
   /** The most urgent first. Each wants at least one container. */
   get inOrder(): readonly Ask[] {
@@ -15,10 +15,8 @@ export class AskTable {
   }
 
   update(rows: readonly RequestRow[]): void {
-    if (rows.length === 0) return;
     for (const row of rows) {
-      const ask =
-        this.#byKey.get(keyOf(row)) ?? new Ask(row.priority, row.requestId, this.pool, this.#blacklist);
+      const ask = this.#byKey.get(keyOf(row)) ?? new Ask(row.priority, row.requestId, this.claim);
       this.#byKey.set(keyOf(row), ask);
       ask.update(row);
     }
@@ -27,17 +25,12 @@ export class AskTable {
     this.#sort();
   }
 
-  updateBlacklist(additions: readonly string[], removals: readonly string[]): void {
-    for (const location of additions) this.#blacklist.add(location);
-    for (const location of removals) this.#blacklist.delete(location);
-    if (removals.length > 0) for (const ask of this.#inOrder) ask.reconsider();
-  }
-
   satisfy(ask: Ask, node: PoolNode): string[] {
     const satisfied = ask.satisfy(node);
     if (ask.count === 0) {
       this.#drop(ask);
       this.#inOrder.splice(this.#inOrder.indexOf(ask), 1);
+      this.claim.noteAsks();
     }
     return satisfied;
   }
@@ -51,7 +44,7 @@ export class AskTable {
 
   clear(): void {
     for (const ask of this.#inOrder) this.#drop(ask);
-    this.#inOrder = [];
+    this.#sort();
   }
 
   #drop(ask: Ask): void {
@@ -63,9 +56,10 @@ export class AskTable {
     this.#inOrder = [...this.#byKey.values()].sort(
       (a, b) => a.priority - b.priority || a.requestId - b.requestId,
     );
+    this.claim.noteAsks();
   }
 }
 
-function keyOf({ priority, requestId }: Ask | RequestRow): string {
+export function keyOf({ priority, requestId }: Ask | RequestRow): string {
   return `${priority}/${requestId}`;
 }

@@ -1,5 +1,6 @@
 import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
-import type { NodePool, PoolNode, RoomWaiter } from './node-pool.ts';
+import type { Claim } from './claimant.ts';
+import type { PoolNode, RoomWaiter } from './partition.ts';
 import { NO_RESOURCES } from './resources.ts';
 
 /** One ResourceRequest, checked and with its size rounded. */
@@ -11,6 +12,8 @@ export type RequestRow = Readonly<{
   size: Resource;
   count: number;
   relaxLocality: boolean;
+  /** The partition that is meant. Only that of a `*` row counts. */
+  label: string;
 }>;
 
 /** An ask's wish for some of its containers to be on one host or rack. */
@@ -35,7 +38,7 @@ export class Preference implements RoomWaiter {
 /**
  * All that an application wants under one priority and request id.
  *
- * A host or rack that is found full is not looked at again until the pool says that it has gained room, so
+ * A host or rack that is found full is not looked at again until the partition says that it has gained room, so
  * an ask that names thousands of hosts costs no more for each container than one that names three.
  */
 export class Ask {
@@ -54,8 +57,7 @@ export class Ask {
   constructor(
     readonly priority: number,
     readonly requestId: number,
-    private readonly pool: NodePool,
-    private readonly blacklist: ReadonlySet<string>,
+    readonly claim: Claim,
   ) {}
 
   /** The number of hosts and racks that it names. */
@@ -65,7 +67,7 @@ export class Ask {
 
   update({ location, size, count, relaxLocality }: RequestRow): void {
     if (location === ANY_LOCATION) {
-      const shrank = size.memoryMb < this.size.memoryMb;
+      const shrank = size.memoryMb < this.size.memoryMb || size.vcores < this.size.vcores;
       this.size = size;
       this.count = count;
       this.acceptsAnyNode = relaxLocality;
@@ -81,11 +83,12 @@ export class Ask {
 
   /** A node with room on one of the preferred hosts, or racks. */
   findPreferred(kind: 'host' | 'rack'): PoolNode | undefined {
+    const { partition, claimant } = this.claim;
     for (const preference of this.#promising[kind]) {
-      const node = this.pool.findRoom(preference.location, this.size.memoryMb, this.blacklist);
+      const node = partition.findRoom(preference.location, this.size, claimant.blacklist);
       preference.sleep();
       if (node === undefined) {
-        this.pool.awaitRoom(preference);
+        partition.awaitRoom(preference);
       } else {
         // It goes to the back of the line, so that containers are dealt round the preferred places.
         preference.wake();
@@ -95,8 +98,29 @@ export class Ask {
     return undefined;
   }
 
-  findAnywhere(): PoolNode | undefined {
-    return this.pool.findRoom(ANY_LOCATION, this.size.memoryMb, this.blacklist);
+  findAnywhere(partition = this.claim.partition): PoolNode | undefined {
+    return partition.findRoom(ANY_LOCATION, this.size, this.claim.claimant.blacklist);
+  }
+
+  /** The closest node with room that will do. */
+  findRoom(): PoolNode | undefined {
+    const closeBy = this.findPreferred('host') ?? this.findPreferred('rack');
+    return closeBy ?? (this.acceptsAnyNode ? this.findAnywhere() : undefined);
+  }
+
+  findToReserve(): PoolNode | undefined {
+    const { partition, claimant } = this.claim;
+    for (const location of this.acceptsAnyNode ? [ANY_LOCATION] : this.#preferences.keys()) {
+      const node = partition.findToReserve(location, this.size, claimant.blacklist);
+      if (node !== undefined) return node;
+    }
+    return undefined;
+  }
+
+  /** Whether the node would do, had it the room. */
+  accepts(node: PoolNode): boolean {
+    if (node.isOn(this.claim.claimant.blacklist)) return false;
+    return this.acceptsAnyNode || this.#preferences.has(node.host) || this.#preferences.has(node.rack);
   }
 
   /** Counts a container on the node. Returns the preferred locations that it satisfied. */
@@ -117,9 +141,9 @@ export class Ask {
     for (const preference of this.#preferences.values()) preference.wake();
   }
 
-  /** Lets go of the pool, once nothing more is wanted. */
+  /** Lets go of the partition, once nothing more is wanted. */
   close(): void {
-    for (const preference of this.#preferences.values()) this.pool.stopWaiting(preference);
+    for (const preference of this.#preferences.values()) this.claim.partition.stopWaiting(preference);
   }
 
   #adjust(locations: readonly string[], change: 1 | -1): void {
@@ -140,7 +164,7 @@ export class Ask {
     } else {
       this.#preferences.delete(location);
       preference.sleep();
-      this.pool.stopWaiting(preference);
+      this.claim.partition.stopWaiting(preference);
     }
   }
 }

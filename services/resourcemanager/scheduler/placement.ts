@@ -1,5 +1,5 @@
 import type { Ask } from './ask.ts';
-import type { PoolNode } from './node-pool.ts';
+import type { PoolNode } from './partition.ts';
 
 /** How long an ask holds out for a preferred host before it takes a preferred rack, and any node. */
 export type LocalityDelays = Readonly<{ rackMs: number; anywhereMs: number }>;

@@ -1,31 +1,84 @@
+import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { Account } from './account.ts';
 import type { Ask } from './ask.ts';
+import type { Calculator } from './calculator.ts';
+import type { Claim, Claimant } from './claimant.ts';
 import type { LocalityDelays } from './placement.ts';
-import type { Claimant, Queue, QueueLayout } from './queue.ts';
+import type { Queue } from './queue.ts';
+import type { QueueLayout, QueueTree } from './queue-tree.ts';
 
 /** A limit that keeps an application waiting. */
 export type Limit = Readonly<{
-  kind: 'queue-maximum' | 'user-limit' | 'queue-masters' | 'user-masters';
+  kind: 'queue-maximum' | 'user-limit' | 'queue-masters' | 'user-masters' | 'queue-running' | 'user-running';
   queue: Queue;
-  limitMb: number;
+  /** Resources, or a number of applications. */
+  limit: Resource | number;
+  used: Resource | number;
+  /** The setting that would raise it. */
+  key: string;
 }>;
 
-/** Shares are fractions of the whole cluster. */
-export type QueueStanding = Readonly<{ guaranteedShare: number; maximumShare: number; stopped: boolean }>;
+/** Shares are fractions of the partition, and hold even while it has no nodes. */
+export type QueueStanding = Readonly<{
+  guarantee: Resource;
+  maximum: Resource;
+  guaranteedShare: number;
+  maximumShare: number;
+  stopped: boolean;
+}>;
 
-/** Who goes first, and how much each may have. A policy reads the scheduler's books and changes nothing. */
+export type Person = Readonly<{ user: string; groups: readonly string[] }>;
+
+/** `queue` is what the submitter asked for, and empty if nothing. */
+export type Applicant = Person & Readonly<{ queue: string; applicationName: string }>;
+
+export type Routing = Readonly<{ leaf: Queue } | { refusal: string }>;
+
+/** What a leaf asks of the applications in it. */
+export type QueueTerms = Readonly<{
+  /** Undefined for the cluster's. */
+  maximumSize?: Resource;
+  defaultLabel: string;
+  defaultPriority: number;
+  defaultLifetimeMs?: number;
+  maximumLifetimeMs?: number;
+}>;
+
+/** Who goes first, and how much each may have. Apart from `route`, a policy reads the books and changes nothing. */
 export interface Policy {
-  readonly layout: QueueLayout;
-  standing(queue: Queue): QueueStanding;
+  readonly name: 'CapacityScheduler' | 'FairScheduler';
+  readonly calculator: Calculator;
+  /** The configured queues, and those made on demand that `current` still needs. */
+  layout(current: QueueTree): QueueLayout;
+  standing(account: Account): QueueStanding;
+  terms(queue: Queue): QueueTerms;
+
+  /** Picks the leaf for a new application, and may add it to the tree. */
+  route(applicant: Applicant, queues: QueueTree): Routing;
+  permits(person: Person, access: 'submit' | 'administer', queue: Queue): boolean;
   /** Why this user can't add an application to this leaf, if that is so. */
   refusal(queue: Queue, user: string): string | undefined;
+  mayUseLabel(queue: Queue, label: string): boolean;
+
   /** Negative when `a` is served first. */
-  compareQueues(a: Queue, b: Queue): number;
-  compareClaimants(a: Claimant, b: Claimant): number;
+  compareQueues(a: Account, b: Account): number;
+  compareClaims(a: Claim, b: Claim): number;
   limitOnActivating(claimant: Claimant): Limit | undefined;
   /** The limit that a container of this size would break, in this queue itself. */
-  limitOnQueue(queue: Queue, sizeMb: number): Limit | undefined;
-  limitOnUser(claimant: Claimant): Limit | undefined;
-  /** How much more the claimant could be given. */
-  headroomMb(claimant: Claimant): number;
+  limitOnQueue(account: Account, size: Resource): Limit | undefined;
+  limitOnUser(claim: Claim): Limit | undefined;
+  /** How much more the claim could be given. */
+  headroom(claim: Claim): Resource;
   localityDelays(ask: Ask): LocalityDelays;
+  /** On how many nodes at once room may be saved up for this ask. */
+  mostReservations(ask: Ask): number;
+}
+
+/** The first limit that a container of this size would break, from the leaf up. */
+export function limitOnLineage(policy: Policy, leaf: Account, size: Resource): Limit | undefined {
+  for (const account of leaf.lineage) {
+    const limit = policy.limitOnQueue(account, size);
+    if (limit !== undefined) return limit;
+  }
+  return undefined;
 }

@@ -9,6 +9,10 @@ export class Ranking<T> {
     return this.#heap.length;
   }
 
+  get best(): T | undefined {
+    return this.#heap[0];
+  }
+
   /** Adds the item, or moves it after its rank changed. */
   place(item: T): void {
     this.#settle(item, this.#positions.get(item) ?? this.#heap.length);
@@ -22,12 +26,16 @@ export class Ranking<T> {
     if (last !== undefined && last !== item) this.#settle(last, position);
   }
 
-  /** The best item that passes the test. The cost follows the number of better items that fail it. */
-  first(passes: (item: T) => boolean, from = 0): T | undefined {
+  /**
+   * The best item that passes the test. The cost follows the number of better items that fail it.
+   * `isTooLow` rules out an item and all that rank below it.
+   */
+  first(passes: (item: T) => boolean, isTooLow: (item: T) => boolean, from = 0): T | undefined {
     const item = this.#heap[from];
-    if (item === undefined || passes(item)) return item;
-    const left = this.first(passes, 2 * from + 1);
-    const right = this.first(passes, 2 * from + 2);
+    if (item === undefined || isTooLow(item)) return undefined;
+    if (passes(item)) return item;
+    const left = this.first(passes, isTooLow, 2 * from + 1);
+    const right = this.first(passes, isTooLow, 2 * from + 2);
     return left === undefined || (right !== undefined && this.precedes(right, left)) ? right : left;
   }
 

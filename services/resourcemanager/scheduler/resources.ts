@@ -1,4 +1,3 @@
-// As with Hadoop's DefaultResourceCalculator, memory alone decides what fits. Cores are only counted.
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 
 export const NO_RESOURCES: Resource = { memoryMb: 0, vcores: 0 };
@@ -23,6 +22,15 @@ export class Usage implements Resource {
 
 export function plus(a: Resource, b: Resource, times = 1): Resource {
   return { memoryMb: a.memoryMb + times * b.memoryMb, vcores: a.vcores + times * b.vcores };
+}
+
+export function minus(a: Resource, b: Resource): Resource {
+  return plus(a, b, -1);
+}
+
+/** Works out memory and cores by one formula. */
+export function eachKind(formula: (kind: keyof Resource) => number): Resource {
+  return { memoryMb: formula('memoryMb'), vcores: formula('vcores') };
 }
 
 export function roundUp(amount: number, step: number): number {

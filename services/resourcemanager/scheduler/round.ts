@@ -1,71 +1,74 @@
+import type { Account } from './account.ts';
 import type { Ask } from './ask.ts';
-import type { NodePool, PoolNode } from './node-pool.ts';
+import type { Claim } from './claimant.ts';
+import type { PoolNode } from './partition.ts';
 import { place } from './placement.ts';
-import type { Limit, Policy } from './policy.ts';
-import type { Claimant, Queue } from './queue.ts';
+import { limitOnLineage, type Policy } from './policy.ts';
+import type { Reservations } from './reservations.ts';
 
-export type Choice = Readonly<{ claimant: Claimant; ask: Ask; node: PoolNode }>;
+/** Whose turn it is, and where. If the node lacks the room, it is to be reserved. */
+export type Choice = Readonly<{ ask: Ask; node: PoolNode }>;
 
 /** The search for who gets each next container, during one run of the allocation loop. */
 export class Round {
   /** When the first ask that is holding out for a closer node will settle for less. */
   retryAtMs = Number.POSITIVE_INFINITY;
   /** Room only shrinks during a round, so a queue that can take nothing stays that way. */
-  readonly #exhausted = new Set<Queue>();
+  readonly #exhausted = new Set<Account>();
 
   constructor(
-    private readonly pool: NodePool,
     private readonly policy: Policy,
+    private readonly reservations: Reservations,
     private readonly nowMs: number,
   ) {}
 
-  chooseIn(queue: Queue): Choice | undefined {
-    if (this.#exhausted.has(queue)) return undefined;
-    const atMaximum = this.policy.limitOnQueue(queue, this.pool.minimumMb) !== undefined;
-    const choice = atMaximum ? undefined : this.#chooseAmongMembers(queue);
-    if (choice === undefined) this.#exhausted.add(queue);
+  chooseIn(account: Account): Choice | undefined {
+    if (this.#exhausted.has(account)) return undefined;
+    const atMaximum = this.policy.limitOnQueue(account, account.partition.minimum) !== undefined;
+    const choice = atMaximum ? undefined : this.#chooseAmongMembers(account);
+    if (choice === undefined) this.#exhausted.add(account);
     return choice;
   }
 
-  #chooseAmongMembers({ askingChildren, askingClaimants }: Queue): Choice | undefined {
+  #chooseAmongMembers({ askingChildren, askingClaims }: Account): Choice | undefined {
     // Sorted in place: one container changes the order little, which makes the next sort linear.
     for (const child of askingChildren.sort((a, b) => this.policy.compareQueues(a, b))) {
       const choice = this.chooseIn(child);
       if (choice !== undefined) return choice;
     }
-    for (const claimant of askingClaimants.sort((a, b) => this.policy.compareClaimants(a, b))) {
-      const choice = this.#chooseFor(claimant);
+    for (const claim of askingClaims.sort((a, b) => this.policy.compareClaims(a, b))) {
+      const choice = this.#chooseFor(claim);
       if (choice !== undefined) return choice;
     }
     return undefined;
   }
 
-  #chooseFor(claimant: Claimant): Choice | undefined {
-    if (this.policy.limitOnUser(claimant) !== undefined) return undefined;
+  #chooseFor(claim: Claim): Choice | undefined {
+    if (this.policy.limitOnUser(claim) !== undefined) return undefined;
     let unmetPriority = Number.POSITIVE_INFINITY;
-    for (const ask of claimant.asks.inOrder) {
+    for (const ask of claim.asks.inOrder) {
       if (ask.priority > unmetPriority) break;
-      const node = this.#nodeFor(claimant, ask);
-      if (node !== undefined) return { claimant, ask, node };
+      const node = this.#nodeFor(ask);
+      if (node !== undefined) return { ask, node };
       // An ask tied to certain places could wait for ever, so it does not hold back less urgent ones.
       if (ask.acceptsAnyNode) unmetPriority = ask.priority;
     }
     return undefined;
   }
 
-  #nodeFor(claimant: Claimant, ask: Ask): PoolNode | undefined {
-    if (limitOnLineage(this.policy, claimant.queue, ask.size.memoryMb) !== undefined) return undefined;
+  #nodeFor(ask: Ask): PoolNode | undefined {
+    const reserved = this.reservations.for(ask).length;
+    if (reserved >= ask.count) return undefined;
+    if (limitOnLineage(this.policy, ask.claim.account, ask.size) !== undefined) return undefined;
     const placement = place(ask, this.policy.localityDelays(ask), this.nowMs);
-    if (placement.kind === 'holding-out') this.retryAtMs = Math.min(this.retryAtMs, placement.untilMs);
-    return placement.kind === 'found' ? placement.node : undefined;
+    switch (placement.kind) {
+      case 'found':
+        return placement.node;
+      case 'no-room':
+        return reserved < this.policy.mostReservations(ask) ? ask.findToReserve() : undefined;
+      case 'holding-out':
+        this.retryAtMs = Math.min(this.retryAtMs, placement.untilMs);
+        return undefined;
+    }
   }
-}
-
-/** The first limit that a container of this size would break, from the leaf up. */
-export function limitOnLineage(policy: Policy, leaf: Queue, sizeMb: number): Limit | undefined {
-  for (const queue of leaf.lineage) {
-    const limit = policy.limitOnQueue(queue, sizeMb);
-    if (limit !== undefined) return limit;
-  }
-  return undefined;
 }

@@ -1,14 +1,16 @@
-import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../../shared/util/errors.ts';
 import type { RequestRow } from './ask.ts';
-import { AskTable } from './ask-table.ts';
-import type { NodePool, PoolNode } from './node-pool.ts';
-import type { Limit, Policy } from './policy.ts';
-import { Claimant, Queue } from './queue.ts';
-import { plus } from './resources.ts';
-import { type Choice, limitOnLineage, Round } from './round.ts';
-
-export type Grant = Choice & Readonly<{ size: Resource; satisfied: readonly string[] }>;
+import { keyOf } from './ask-table.ts';
+import { chooseBorrower } from './borrowing.ts';
+import { Claimant, type ClaimantTerms, type Grant } from './claimant.ts';
+import { NO_LABEL, Partition, type PoolNode } from './partition.ts';
+import { type Limit, limitOnLineage, type Policy } from './policy.ts';
+import type { Queue } from './queue.ts';
+import { QueueTree } from './queue-tree.ts';
+import { Reservations } from './reservations.ts';
+import { eachKind, minus, NO_RESOURCES, plus } from './resources.ts';
+import { type Choice, Round } from './round.ts';
 
 /** `retryAtMs` is when to allocate again even if nothing has changed. It may be infinite. */
 export type Allocation = Readonly<{ grants: Grant[]; retryAtMs: number }>;
@@ -18,74 +20,130 @@ export type Allocation = Readonly<{ grants: Grant[]; retryAtMs: number }>;
  * of each change, and then calls `allocate`.
  */
 export class Scheduler {
-  readonly root: Queue;
-  readonly #queuesByName = new Map<string, Queue[]>();
+  readonly queues = new QueueTree();
+  readonly reservations = new Reservations();
+  readonly partitions = new Map<string, Partition>();
+  /** The partition of the nodes that have no label. */
+  readonly unlabelled: Partition;
   /** Leaves where an inactive application may have become able to start. */
   readonly #dueForActivation = new Set<Queue>();
   readonly #leavesWithInactive = new Set<Queue>();
+  #policy: Policy;
 
+  /** `minimum` is the size of the smallest container. */
   constructor(
-    readonly pool: NodePool,
-    readonly policy: Policy,
+    policy: Policy,
+    readonly minimum: Resource,
   ) {
-    this.root = new Queue(policy.layout);
-    for (const queue of this.root.subtree()) {
-      for (const name of new Set([queue.name, queue.path])) {
-        this.#queuesByName.set(name, [...this.queuesNamed(name), queue]);
-      }
-    }
+    this.#policy = policy;
+    this.queues.reshape(policy.layout(this.queues));
+    this.unlabelled = this.partition(NO_LABEL);
   }
 
-  /** By full path, or by last name, which several queues may share. */
-  queuesNamed(name: string): readonly Queue[] {
-    return this.#queuesByName.get(name) ?? [];
+  get policy(): Policy {
+    return this.#policy;
+  }
+
+  get nodeCount(): number {
+    return [...this.partitions.values()].reduce((count, { size }) => count + size, 0);
+  }
+
+  get total(): Resource {
+    return [...this.partitions.values()].reduce((sum, { total }) => plus(sum, total), NO_RESOURCES);
+  }
+
+  /** Throws, and changes nothing, if the new queues have no place for an application. */
+  reconfigure(policy: Policy): void {
+    this.queues.reshape(policy.layout(this.queues));
+    this.#policy = policy;
+    this.#reconsiderInactive();
+  }
+
+  partition(label: string): Partition {
+    const partition =
+      this.partitions.get(label) ?? new Partition(label, this.minimum, this.#policy.calculator);
+    this.partitions.set(label, partition);
+    return partition;
   }
 
   addNode(node: PoolNode): void {
-    this.pool.add(node);
-    for (const leaf of this.#leavesWithInactive) this.#dueForActivation.add(leaf);
+    this.partition(node.label).add(node);
+    this.#reconsiderInactive();
   }
 
   removeNode(node: PoolNode): void {
     invariant(node.used.containers === 0, `node ${node.id} leaves with containers`);
-    this.pool.remove(node);
+    const reservation = this.reservations.on(node);
+    if (reservation !== undefined) this.reservations.cancel(reservation);
+    this.partition(node.label).remove(node);
   }
 
-  addClaimant(leaf: Queue, user: string, order: number, masterMb: number): Claimant {
-    const claimant = new Claimant(order, leaf, leaf.userNamed(user), masterMb, new AskTable(this.pool));
-    leaf.enter(claimant);
+  addClaimant(leaf: Queue, terms: ClaimantTerms): Claimant {
     this.#dueForActivation.add(leaf);
-    return claimant;
+    return new Claimant(leaf, terms);
   }
 
   removeClaimant(claimant: Claimant): void {
     invariant(claimant.used.containers === 0, 'an application leaves with containers');
-    claimant.asks.clear();
-    claimant.queue.leave(claimant);
+    this.withdrawAsks(claimant);
+    claimant.leave();
     this.#dueForActivation.add(claimant.queue);
+    // A limit on running applications may be a parent's, or a user's across queues.
+    this.#reconsiderInactive();
   }
 
+  move(claimant: Claimant, leaf: Queue): void {
+    for (const reservation of this.reservations.heldBy(claimant)) this.reservations.cancel(reservation);
+    claimant.moveTo(leaf);
+    this.#dueForActivation.add(leaf);
+    this.#reconsiderInactive();
+  }
+
+  /** The label of an ask's `*` row decides the partition of all its rows. */
   request(claimant: Claimant, rows: readonly RequestRow[]): void {
-    claimant.asks.update(rows);
-    claimant.queue.noteAsks(claimant);
+    if (rows.length === 0) return;
+    const reserved = this.reservations.heldBy(claimant);
+    const totals = rows.filter(({ location }) => location === ANY_LOCATION);
+    const labels = new Map(totals.map((row) => [keyOf(row), row.label]));
+    for (const label of labels.values()) claimant.claimIn(this.partition(label));
+    for (const [{ label }, claim] of claimant.claims) {
+      claim.asks.update(
+        rows.map((row) => ((labels.get(keyOf(row)) ?? label) === label ? row : { ...row, count: 0 })),
+      );
+    }
+    this.reservations.review(reserved);
   }
 
   withdrawAsks(claimant: Claimant): void {
-    claimant.asks.clear();
-    claimant.queue.noteAsks(claimant);
+    for (const reservation of this.reservations.heldBy(claimant)) this.reservations.cancel(reservation);
+    for (const { asks } of claimant.claims.values()) asks.clear();
   }
 
-  release({ claimant, node, size }: Grant): void {
-    this.pool.giveBack(node, size);
-    claimant.queue.countContainer(claimant, size, -1);
+  updateBlacklist(claimant: Claimant, additions: readonly string[], removals: readonly string[]): void {
+    for (const location of additions) claimant.blacklist.add(location);
+    for (const location of removals) claimant.blacklist.delete(location);
+    if (additions.length > 0) this.reservations.review(this.reservations.heldBy(claimant));
+    if (removals.length === 0) return;
+    for (const { asks } of claimant.claims.values()) for (const ask of asks.inOrder) ask.reconsider();
+  }
+
+  /** Books a container that is running already, whatever the limits say. */
+  adopt(claimant: Claimant, container: Omit<Grant, 'claim' | 'origin'>): Grant {
+    if (!claimant.active) claimant.activate();
+    const grant = { ...container, claim: claimant.claimIn(this.partition(container.node.label)) };
+    grant.claim.hold(grant);
+    return grant;
+  }
+
+  release(grant: Grant): void {
+    grant.claim.release(grant);
+    this.reservations.noteMoreRoom(grant.node);
   }
 
   /** Releases a container that its application never heard of, and so will not ask for again. */
   retract(grant: Grant): void {
-    const { claimant, ask, satisfied } = grant;
     this.release(grant);
-    claimant.asks.restore(ask, satisfied);
-    claimant.queue.noteAsks(claimant);
+    grant.origin?.ask.claim.asks.restore(grant.origin.ask, grant.origin.satisfied);
   }
 
   /** Grants what can be granted now. After `maxGrants` it stops, and asks to be called again at once. */
@@ -93,50 +151,93 @@ export class Scheduler {
     for (const leaf of this.#dueForActivation) this.#activateIn(leaf);
     this.#dueForActivation.clear();
 
-    const round = new Round(this.pool, this.policy, nowMs);
+    const round = new Round(this.#policy, this.reservations, nowMs);
     const grants: Grant[] = [];
-    while (this.root.isAsking && !this.pool.isFull) {
+    for (const choice of this.#choices(round)) {
+      const { ask, node } = choice;
+      if (ask.claim.partition.calculator.fits(ask.size, node.free)) grants.push(this.#grant(choice));
+      else this.reservations.add(choice);
       if (grants.length === maxGrants) return { grants, retryAtMs: nowMs };
-      const choice = round.chooseIn(this.root);
-      if (choice === undefined) break;
-      grants.push(this.#grant(choice));
     }
     return { grants, retryAtMs: round.retryAtMs };
   }
 
   /** How much more the claimant could have now, were it to ask. */
   headroom(claimant: Claimant): Resource {
-    const free = plus(this.pool.total, this.root.used, -1);
-    return {
-      memoryMb: Math.min(free.memoryMb, this.policy.headroomMb(claimant)),
-      vcores: Math.max(free.vcores, 0),
-    };
+    let headroom = NO_RESOURCES;
+    for (const [partition, claim] of claimant.claims) {
+      const free = minus(partition.total, this.queues.root.accountIn(partition).used);
+      const allowed = this.#policy.headroom(claim);
+      headroom = plus(
+        headroom,
+        eachKind((kind) => Math.max(Math.min(free[kind], allowed[kind]), 0)),
+      );
+    }
+    return headroom;
   }
 
   /** The limit that holds the claimant back. Without one, an ask that is left waits for a suitable node. */
   limitOn(claimant: Claimant): Limit | undefined {
-    if (!claimant.active) return this.policy.limitOnActivating(claimant);
-    const [ask] = claimant.asks.inOrder;
-    if (ask === undefined) return undefined;
-    return (
-      limitOnLineage(this.policy, claimant.queue, ask.size.memoryMb) ?? this.policy.limitOnUser(claimant)
-    );
+    if (!claimant.active) return this.#policy.limitOnActivating(claimant);
+    for (const claim of claimant.claims.values()) {
+      const [ask] = claim.asks.inOrder;
+      const limit =
+        ask && (limitOnLineage(this.#policy, claim.account, ask.size) ?? this.#policy.limitOnUser(claim));
+      if (limit !== undefined) return limit;
+    }
+    return undefined;
+  }
+
+  /** Reservations come first, as they have had their turn; then each partition's own asks; then borrowers. */
+  *#choices(round: Round): Generator<Choice> {
+    for (let choice = this.reservations.redeem(); choice; choice = this.reservations.redeem()) {
+      // The queue's maximum may have shrunk while the room was being saved up.
+      if (limitOnLineage(this.#policy, choice.ask.claim.account, choice.ask.size) === undefined) yield choice;
+    }
+    for (const partition of this.partitions.values()) {
+      const root = this.queues.root.accountIn(partition);
+      yield* untilFull(partition, () => round.chooseIn(root));
+    }
+    const borrowers = this.queues.root.accountIn(this.unlabelled);
+    for (const lender of this.partitions.values()) {
+      if (lender.lendsRoom) yield* untilFull(lender, () => chooseBorrower(this.#policy, borrowers, lender));
+    }
+  }
+
+  #reconsiderInactive(): void {
+    for (const leaf of this.#leavesWithInactive) this.#dueForActivation.add(leaf);
   }
 
   #activateIn(leaf: Queue): void {
-    for (const claimant of leaf.inactive.toSorted((a, b) => this.policy.compareClaimants(a, b))) {
-      if (this.policy.limitOnActivating(claimant) === undefined) leaf.activate(claimant);
+    for (const claimant of [...leaf.inactive].sort((a, b) => b.priority - a.priority || a.order - b.order)) {
+      if (this.#policy.limitOnActivating(claimant) === undefined) claimant.activate();
     }
-    if (leaf.inactive.length > 0) this.#leavesWithInactive.add(leaf);
+    if (leaf.inactive.size > 0) this.#leavesWithInactive.add(leaf);
     else this.#leavesWithInactive.delete(leaf);
   }
 
-  #grant({ claimant, ask, node }: Choice): Grant {
-    const { size } = ask;
-    this.pool.take(node, size);
-    claimant.queue.countContainer(claimant, size, 1);
-    const satisfied = claimant.asks.satisfy(ask, node);
-    claimant.queue.noteAsks(claimant);
-    return { claimant, ask, node, size, satisfied };
+  #grant({ ask, node }: Choice): Grant {
+    const { size, priority, requestId } = ask;
+    const claim = ask.claim.claimant.claimIn(this.partition(node.label));
+    const grant = {
+      claim,
+      node,
+      size,
+      priority,
+      requestId,
+      origin: { ask, satisfied: ask.claim.asks.satisfy(ask, node) },
+    };
+    claim.hold(grant);
+    // A borrower may have been given what it had reserved at home.
+    if (this.reservations.for(ask).length > ask.count) this.reservations.review(this.reservations.for(ask));
+    return grant;
+  }
+}
+
+function* untilFull(partition: Partition, choose: () => Choice | undefined): Generator<Choice> {
+  while (!partition.isFull) {
+    const choice = choose();
+    if (choice === undefined) return;
+    yield choice;
   }
 }

@@ -102,7 +102,10 @@ test('a container never takes a queue past its maximum', () => {
   const rig = new SchedulerRig({ ...ELASTIC, 'root.a.maximum-capacity': 30 });
   const claimant = rig.submit('a', [row('*', 9, { gb: 8 })]);
   expect(rig.allocate()).toHaveLength(3);
-  expect(rig.scheduler.limitOn(claimant)).toMatchObject({ kind: 'queue-maximum', limitMb: 30 * GB });
+  expect(rig.scheduler.limitOn(claimant)).toMatchObject({
+    kind: 'queue-maximum',
+    limit: { memoryMb: 30 * GB },
+  });
 });
 
 test("headroom is what is left under the user's limit", () => {
@@ -155,7 +158,7 @@ describe('the limit on ApplicationMasters', () => {
 
 test('a queue takes its share of maximum-applications, and none when stopped', () => {
   const rig = new SchedulerRig({ ...AB, 'maximum-applications': 10, 'root.b.state': 'STOPPED' });
-  const refusal = (name) => rig.scheduler.policy.refusal(rig.scheduler.queuesNamed(name)[0], 'ann');
+  const refusal = (name) => rig.scheduler.policy.refusal(rig.scheduler.queues.named(name)[0], 'ann');
   rig.submit('a');
   rig.submit('a');
   expect(refusal('a')).toBeUndefined();

@@ -55,7 +55,7 @@ test('an ask that may not relax waits for its host, and does not hold up the oth
     row('*', 1, STRICT),
     row('*', 1, { priority: 5 }),
   ]);
-  expect(rig.allocate().map(({ ask }) => ask.priority)).toEqual([5]);
+  expect(rig.allocate().map(({ priority }) => priority)).toEqual([5]);
   expect([rig.hostsAt(60_000), rig.retryAtMs]).toEqual([[], Number.POSITIVE_INFINITY]);
   rig.scheduler.release(blocker);
   expect(rig.hostsAt(60_001)).toEqual(['h1']);
@@ -72,7 +72,7 @@ test('a host that joins later serves the ask that waited for it', () => {
 test('lower priority numbers go first, and hold back the rest', () => {
   const rig = fourNodes();
   rig.submit('default', [row('*', 4, { priority: 20 }), row('*', 3, { priority: 10, gb: 2 })]);
-  expect(rig.allocate().map(({ ask }) => ask.priority)).toEqual([10, 10, 10, 20, 20]);
+  expect(rig.allocate().map(({ priority }) => priority)).toEqual([10, 10, 10, 20, 20]);
 
   const other = fourNodes();
   other.submit('default', [row('*', 1, { priority: 20 }), row('*', 1, { priority: 10, gb: 3 })]);
@@ -83,15 +83,15 @@ test('counts replace earlier ones, and zero cancels', () => {
   const rig = fourNodes();
   const claimant = rig.submit('default', [row('*', 5), row('*', 5, { requestId: 1 })]);
   rig.scheduler.request(claimant, [row('*', 2), row('*', 0, { requestId: 1 })]);
-  expect(rig.allocate().map(({ ask }) => ask.requestId)).toEqual([0, 0]);
+  expect(rig.allocate().map(({ requestId }) => requestId)).toEqual([0, 0]);
 });
 
 test('blacklisted hosts and racks are passed over until they are taken off the list', () => {
   const rig = fourNodes();
   const claimant = rig.submit('default', [row('h1', 1), row('*', 1, STRICT), row('*', 3, { requestId: 1 })]);
-  claimant.asks.updateBlacklist(['/r1', 'h2'], []);
+  rig.scheduler.updateBlacklist(claimant, ['/r1', 'h2'], []);
   expect(rig.hostsAt(0)).toEqual(['h4', 'h4']);
-  claimant.asks.updateBlacklist([], ['/r1']);
+  rig.scheduler.updateBlacklist(claimant, [], ['/r1']);
   expect(rig.hostsAt(0)).toEqual(['h1', 'h3']);
 });
 

@@ -100,15 +100,15 @@ class Auditor {
   }
 
   kill(claimant) {
-    this.release((grant) => grant.claimant === claimant);
+    this.release((grant) => grant.claim.claimant === claimant);
     this.rig.scheduler.removeClaimant(claimant);
     this.wants.delete(claimant);
   }
 
   settle() {
     for (const grant of this.rig.allocate()) {
-      expect(this.couldHave(grant.claimant, grant.node), 'a grant breaks a limit').toBe(true);
-      this.wants.get(grant.claimant).count--;
+      expect(this.couldHave(grant.claim.claimant, grant.node), 'a grant breaks a limit').toBe(true);
+      this.wants.get(grant.claim.claimant).count--;
       this.grants.push(grant);
     }
     if (!Number.isFinite(this.rig.retryAtMs)) return;
@@ -116,25 +116,31 @@ class Auditor {
     this.settle();
   }
 
-  usedGb(path) {
-    return sumGb(this.grants.filter(({ claimant }) => claimant.queue.path.startsWith(path)));
+  get reservations() {
+    return this.rig.nodes.flatMap((node) => this.rig.scheduler.reservations.on(node) ?? []);
   }
 
-  couldHave(claimant, node) {
+  usedGb(path, reservations = []) {
+    const held = [...this.grants, ...reservations.map(({ ask, size }) => ({ claim: ask.claim, size }))];
+    return sumGb(held.filter(({ claim }) => claim.claimant.queue.path.startsWith(path)));
+  }
+
+  couldHave(claimant, node, reservations = []) {
     const { count, gb, onlyHost = node.host } = this.wants.get(claimant);
     const clusterMb = this.rig.nodes.reduce((sum, { capability }) => sum + capability.memoryMb, 0);
     const fitsNode =
       sumGb(this.grants.filter((grant) => grant.node === node)) + gb <= node.capability.memoryMb / GB;
     const fitsQueues = Object.entries<number>(this.tree.maxima)
       .filter(([path]) => claimant.queue.path.startsWith(path))
-      .every(([path, share]) => (this.usedGb(path) + gb) * GB <= Math.round(share * clusterMb));
+      .every(([path, share]) => (this.usedGb(path, reservations) + gb) * GB <= Math.round(share * clusterMb));
     return count > 0 && onlyHost === node.host && this.rig.nodes.includes(node) && fitsNode && fitsQueues;
   }
 
-  /** Active applications that were left waiting although a node and their queues have room. */
+  /** Active applications that were left waiting although an unreserved node and their queues have room. */
   neglected() {
+    const open = this.rig.nodes.filter(({ reserved }) => !reserved);
     return [...this.wants.keys()].filter(
-      (claimant) => claimant.active && this.rig.nodes.some((node) => this.couldHave(claimant, node)),
+      (claimant) => claimant.active && open.some((node) => this.couldHave(claimant, node, this.reservations)),
     );
   }
 }
@@ -142,26 +148,27 @@ class Auditor {
 test('no grant breaks a limit, no room is wasted, and nothing leaks', () => {
   const property = fc.property(shapes, steps, (shape, story) => {
     const auditor = new Auditor(treeOf(shape));
-    const queues = auditor.rig.scheduler.root.subtree();
+    const { queues, unlabelled } = auditor.rig.scheduler;
+    const accounts = queues.root.subtree().map((queue) => queue.accountIn(unlabelled));
     for (const step of story) {
       auditor.step(step);
       expect(auditor.neglected().length).toBe(0);
-      expect(queues.map(({ used }) => used.memoryMb / GB)).toEqual(
-        queues.map(({ path }) => auditor.usedGb(path)),
+      expect(accounts.map(({ used }) => used.memoryMb / GB)).toEqual(
+        accounts.map(({ queue }) => auditor.usedGb(queue.path, auditor.reservations)),
       );
     }
     for (const claimant of auditor.wants.keys()) auditor.kill(claimant);
-    for (const queue of queues) {
-      expect(queue).toMatchObject({
-        applications: 0,
-        mastersMb: 0,
+    for (const account of accounts) {
+      expect(account).toMatchObject({
+        queue: { applications: 0, activeApplications: 0 },
+        masters: { memoryMb: 0 },
         askingUsers: 0,
-        askingUsersMb: 0,
+        usedByAskingUsers: { memoryMb: 0 },
         isAsking: false,
       });
-      expect([queue.users.size, queue.inactive.length, queue.used.containers]).toEqual([0, 0, 0]);
+      expect([account.users.size, account.queue.inactive.size, account.used.containers]).toEqual([0, 0, 0]);
     }
-    expect(auditor.rig.nodes.filter(({ used }) => used.memoryMb !== 0)).toEqual([]);
+    expect(auditor.rig.nodes.filter(({ used, reserved }) => used.memoryMb !== 0 || reserved)).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
 });
@@ -200,7 +207,7 @@ test('a ranking agrees with sorting', () => {
         .filter(([each]) => isOdd(each))
         .map(([, each]) => each)
         .sort((a, b) => a - b);
-      expect([ranking.size, ranks.get(ranking.first(isOdd))]).toEqual([ranks.size, best]);
+      expect([ranking.size, ranks.get(ranking.first(isOdd, () => false))]).toEqual([ranks.size, best]);
     }
   });
   fc.assert(property, { seed: 3, numRuns: 50 });

@@ -1,6 +1,5 @@
-import { readCapacityRules } from '../../../services/resourcemanager/capacity/configuration.ts';
-import { CapacityPolicy } from '../../../services/resourcemanager/capacity/policy.ts';
-import { NodePool, PoolNode } from '../../../services/resourcemanager/scheduler/node-pool.ts';
+import { choosePolicy } from '../../../services/resourcemanager/policies.ts';
+import { PoolNode } from '../../../services/resourcemanager/scheduler/partition.ts';
 import { Scheduler } from '../../../services/resourcemanager/scheduler/scheduler.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 
@@ -15,15 +14,18 @@ export function capacityConfig(keys) {
   return new Configuration(Object.fromEntries(entries));
 }
 
-export function row(location, count, { gb = 1, priority = 0, requestId = 0, relaxLocality = true } = {}) {
-  return { location, count, priority, requestId, relaxLocality, size: { memoryMb: gb * GB, vcores: 1 } };
+export function row(
+  location,
+  count,
+  { gb = 1, vcores = 1, priority = 0, requestId = 0, relaxLocality = true, label = '' } = {},
+) {
+  return { location, count, priority, requestId, relaxLocality, label, size: { memoryMb: gb * GB, vcores } };
 }
 
 /** A scheduler on nodes `h1`, `h2`, ..., which are dealt round the racks `/r1` and `/r2`. */
 export class SchedulerRig {
   nowMs = 0;
   retryAtMs = Number.POSITIVE_INFINITY;
-  readonly pool = new NodePool(GB);
   readonly scheduler: Scheduler;
   readonly nodes: PoolNode[] = [];
   #submissions = 0;
@@ -31,21 +33,33 @@ export class SchedulerRig {
 
   constructor(keys, { nodes = 10, nodeGb = 10 } = {}) {
     const config = keys instanceof Configuration ? keys : capacityConfig(keys);
-    this.scheduler = new Scheduler(this.pool, new CapacityPolicy(readCapacityRules(config), this.pool));
+    this.scheduler = new Scheduler(choosePolicy(config), { memoryMb: GB, vcores: 1 });
     for (let count = 0; count < nodes; count++) this.addNode(nodeGb);
   }
 
-  addNode(gb) {
+  addNode(gb, { vcores = 8, label = '' } = {}) {
     const index = this.#nodesAdded++;
     const host = `h${index + 1}`;
-    const node = new PoolNode(`${host}:1`, host, `/r${(index % 2) + 1}`, { memoryMb: gb * GB, vcores: 8 });
+    const node = new PoolNode(
+      `${host}:1`,
+      host,
+      `/r${(index % 2) + 1}`,
+      { memoryMb: gb * GB, vcores },
+      label,
+    );
     this.nodes.push(node);
     this.scheduler.addNode(node);
   }
 
-  submit(queue, rows = [], { user = 'ann', masterGb = 1 } = {}) {
-    const [leaf] = this.scheduler.queuesNamed(queue);
-    const claimant = this.scheduler.addClaimant(leaf, user, ++this.#submissions, masterGb * GB);
+  submit(queue, rows = [], { user = 'ann', masterGb = 1, priority = 0, label = '' } = {}) {
+    const [leaf] = this.scheduler.queues.named(queue);
+    const claimant = this.scheduler.addClaimant(leaf, {
+      user,
+      priority,
+      order: ++this.#submissions,
+      masterSize: { memoryMb: masterGb * GB, vcores: 1 },
+      masterPartition: this.scheduler.partition(label),
+    });
     this.scheduler.request(claimant, rows);
     return claimant;
   }

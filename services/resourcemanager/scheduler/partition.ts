@@ -1,23 +1,36 @@
 import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { Calculator } from './calculator.ts';
 import { Ranking } from './ranking.ts';
-import { NO_RESOURCES, plus, Usage } from './resources.ts';
+import { minus, NO_RESOURCES, plus, Usage } from './resources.ts';
+
+export const NO_LABEL = '';
 
 export class PoolNode {
   readonly used = new Usage();
   /** Each name by which a request can reach this node. */
   readonly locations: readonly string[];
+  /** How many of the smallest containers it has room for. Its partition keeps this. */
+  slots = 0;
+  /** Its room is being saved up for one container. */
+  reserved = false;
 
   constructor(
     readonly id: string,
     readonly host: string,
     readonly rack: string,
     readonly capability: Resource,
+    readonly label = NO_LABEL,
   ) {
     this.locations = [host, rack, ANY_LOCATION];
   }
 
-  get freeMb(): number {
-    return this.capability.memoryMb - this.used.memoryMb;
+  get free(): Resource {
+    return minus(this.capability, this.used);
+  }
+
+  /** A blacklist holds hosts and racks. */
+  isOn(blacklist: ReadonlySet<string>): boolean {
+    return blacklist.has(this.host) || blacklist.has(this.rack);
   }
 }
 
@@ -27,21 +40,28 @@ export interface RoomWaiter {
   wake(): void;
 }
 
-/** The cluster's nodes, indexed so that finding room on a host, on a rack or anywhere scans nothing. */
-export class NodePool {
+/** The nodes with one label, indexed so that finding room on a host, on a rack or anywhere scans nothing. */
+export class Partition {
   total = NO_RESOURCES;
+  /** Whether asks without a label may use what is idle here. */
+  lendsRoom = false;
   readonly #byLocation = new Map<string, Ranking<PoolNode>>();
   readonly #waiters = new Map<string, Set<RoomWaiter>>();
 
-  /** `minimumMb` is the size of the smallest container, and every other size is a multiple of it. */
-  constructor(readonly minimumMb: number) {}
+  /** `minimum` is the size of the smallest container. */
+  constructor(
+    readonly label: string,
+    readonly minimum: Resource,
+    readonly calculator: Calculator,
+  ) {}
 
+  /** The number of nodes that take containers. */
   get size(): number {
     return this.#byLocation.get(ANY_LOCATION)?.size ?? 0;
   }
 
   get isFull(): boolean {
-    return this.findRoom(ANY_LOCATION, this.minimumMb) === undefined;
+    return !this.#byLocation.get(ANY_LOCATION)?.best?.slots;
   }
 
   add(node: PoolNode): void {
@@ -49,13 +69,12 @@ export class NodePool {
     for (const location of node.locations) {
       if (!this.#byLocation.has(location)) this.#byLocation.set(location, new Ranking(isEmptier));
     }
-    this.#rank(node);
-    this.#wakeWaiters(node);
+    this.#noteMoreRoom(node);
   }
 
   /** Its containers must have been given back. */
   remove(node: PoolNode): void {
-    this.total = plus(this.total, node.capability, -1);
+    this.total = minus(this.total, node.capability);
     for (const location of node.locations) {
       const nodes = this.#byLocation.get(location);
       nodes?.remove(node);
@@ -70,16 +89,34 @@ export class NodePool {
 
   giveBack(node: PoolNode, size: Resource): void {
     node.used.add(size, -1);
-    this.#rank(node);
-    this.#wakeWaiters(node);
+    this.#noteMoreRoom(node);
   }
 
-  /** The emptiest node there, which spreads the load, if it has room. The blacklist holds hosts and racks. */
-  findRoom(location: string, sizeMb: number, blacklist?: ReadonlySet<string>): PoolNode | undefined {
-    const node = this.#byLocation
-      .get(location)
-      ?.first(({ host, rack }) => !blacklist?.has(host) && !blacklist?.has(rack));
-    return node !== undefined && node.freeMb >= sizeMb ? node : undefined;
+  reserve(node: PoolNode): void {
+    node.reserved = true;
+    this.#rank(node);
+  }
+
+  unreserve(node: PoolNode): void {
+    node.reserved = false;
+    this.#noteMoreRoom(node);
+  }
+
+  /** The emptiest node there with room, which spreads the load. */
+  findRoom(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
+    const leastSlots = this.calculator.timesFitting(this.minimum, size);
+    return this.#byLocation.get(location)?.first(
+      (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.free),
+      (node) => node.slots < leastSlots,
+    );
+  }
+
+  /** The emptiest node there that has some room, and could have enough. */
+  findToReserve(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
+    return this.#byLocation.get(location)?.first(
+      (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
+      (node) => node.slots === 0,
+    );
   }
 
   /** Wakes the waiter once, when its location next gains room. */
@@ -95,10 +132,12 @@ export class NodePool {
   }
 
   #rank(node: PoolNode): void {
+    node.slots = node.reserved ? 0 : Math.max(this.calculator.timesFitting(this.minimum, node.free), 0);
     for (const location of node.locations) this.#byLocation.get(location)?.place(node);
   }
 
-  #wakeWaiters(node: PoolNode): void {
+  #noteMoreRoom(node: PoolNode): void {
+    this.#rank(node);
     for (const location of node.locations) {
       for (const waiter of this.#waiters.get(location) ?? []) waiter.wake();
       this.#waiters.delete(location);
@@ -107,5 +146,5 @@ export class NodePool {
 }
 
 function isEmptier(a: PoolNode, b: PoolNode): boolean {
-  return a.freeMb > b.freeMb;
+  return a.slots > b.slots;
 }
