@@ -7,6 +7,7 @@ import { exitOnBrokenPipe } from './broken-pipe.ts';
 import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
 import { registerSubmit } from './submit/index.ts';
+import { registerYarn } from './yarn/index.ts';
 
 const program = new Command('minidoop')
   .description(manifest.description)
@@ -20,6 +21,7 @@ const program = new Command('minidoop')
 registerClusterCommands(program);
 registerDfs(program);
 registerAdminTools(program);
+registerYarn(program);
 registerSubmit(program);
 
 process.stdout.on('error', exitOnBrokenPipe);

@@ -11,18 +11,20 @@ export function registerHadoopCommand(
   name: string,
   purpose: string,
   load: () => Promise<Program>,
-): void {
-  program
-    .command(name)
-    .description(`${purpose}, as \`hdfs ${name}\` does`)
-    .option('--dir <dir>', "the cluster's folder")
-    .argument('[args...]')
-    // Hadoop's flags, such as -ls and -h, are not for commander to read.
-    .helpOption(false)
-    .allowUnknownOption()
-    .passThroughOptions()
-    .action(async (args: string[], _options: object, command: Command) => {
-      const [{ runInThisProcess }, run] = await Promise.all([import('./process.ts'), load()]);
-      process.exitCode = await runInThisProcess(run, args, command.optsWithGlobals());
-    });
+): Command {
+  return (
+    program
+      .command(name)
+      .description(`${purpose}, as \`hdfs ${name}\` does`)
+      .option('--dir <dir>', "the cluster's folder")
+      .argument('[args...]')
+      // Hadoop's flags, such as -ls and -h, are not for commander to read.
+      .helpOption(false)
+      .allowUnknownOption()
+      .passThroughOptions()
+      .action(async (args: string[], _options: object, command: Command) => {
+        const [{ runInThisProcess }, run] = await Promise.all([import('./process.ts'), load()]);
+        process.exitCode = await runInThisProcess(run, args, command.optsWithGlobals());
+      })
+  );
 }
