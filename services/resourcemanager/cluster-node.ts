@@ -7,6 +7,8 @@ import { PoolNode } from './scheduler/partition.ts';
 
 export type Order = Omit<NodeCommand, 'sequence'>;
 
+export type Duty = 'RUNNING' | 'DECOMMISSIONING' | 'DECOMMISSIONED';
+
 /** A NodeManager, from its registration until it is lost. */
 export class ClusterNode extends PoolNode {
   readonly nodeId: NodeId;
@@ -17,6 +19,8 @@ export class ClusterNode extends PoolNode {
   /** Why it was given up, once it has been. */
   lostBecause: string | undefined;
   lastHeardWallMs = 0;
+  /** What the administrator wants of it, whether or not it is lost. */
+  duty: Duty = 'RUNNING';
 
   constructor(
     /** The daemon's name, which outlives its port. */
@@ -27,6 +31,20 @@ export class ClusterNode extends PoolNode {
     super(formatAddress(nodeId), nodeId.host, rack, capability);
     this.nodeId = nodeId;
     this.httpAddress = formatAddress({ host: nodeId.host, port: httpPort });
+  }
+
+  get state(): Duty | 'LOST' {
+    return this.lostBecause === undefined || this.duty === 'DECOMMISSIONED' ? this.duty : 'LOST';
+  }
+
+  /** Whether the scheduler counts it. */
+  get isInService(): boolean {
+    return this.state === 'RUNNING' || this.state === 'DECOMMISSIONING';
+  }
+
+  /** What an administrator may call it. */
+  get names(): string[] {
+    return [this.name, this.host, this.id];
   }
 
   send(order: Order): void {

@@ -1,6 +1,7 @@
 import type { Host } from '../../shared/host/host.ts';
 import type { YarnTokens } from '../../shared/yarn/tokens.ts';
 import type { Containers } from './containers.ts';
+import type { Labels } from './labels.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 import type { ResourceManagerSettings } from './settings.ts';
 
@@ -13,4 +14,5 @@ export type Context = Readonly<{
   tokens: YarnTokens;
   scheduler: Scheduler;
   containers: Containers;
+  labels: Labels;
 }>;

@@ -4,16 +4,21 @@ import { type ContainerId, type ContainerStatus, ExitStatus } from '../../shared
 import type { Applications } from './applications/applications.ts';
 import { ClusterNode, type Order } from './cluster-node.ts';
 import type { Context } from './context.ts';
+import { Decommissioner } from './decommissioner.ts';
+import { updateNode, withdrawNode } from './node-changes.ts';
 
 /** What nodes' comings, goings and reports mean for the cluster. Telling that one has gone is the tracker's job. */
 export class Nodes {
+  readonly decommissioner: Decommissioner;
   /** A lost node stays listed until its daemon is back. */
   readonly #byName = new Map<string, ClusterNode>();
 
   constructor(
     private readonly context: Context,
     private readonly applications: Applications,
-  ) {}
+  ) {
+    this.decommissioner = new Decommissioner(context, applications);
+  }
 
   all(): ClusterNode[] {
     return [...this.#byName.values()];
@@ -22,26 +27,35 @@ export class Nodes {
   /** An earlier node of this name must have been lost first. */
   add(name: string, registration: NodeRegistration, deliver: (order: Order) => void): ClusterNode {
     const { host, scheduler, containers } = this.context;
-    const node = new ClusterNode(name, registration, deliver);
+    const node: ClusterNode = new ClusterNode(name, registration, (order) => {
+      deliver(order);
+      if (order.finishApplication && node.draining)
+        host.clock.defer(() => this.decommissioner.checkDrained(node));
+    });
+    node.label = this.context.labels.labelOf(node.names);
     this.#byName.set(name, node);
     this.#reconcile(node, registration);
     scheduler.addNode(node);
     containers.allocateSoon();
     host.log.info({ node: node.id, name, rack: node.rack, ...node.capability }, 'Node registered');
+    this.decommissioner.nodeAdded(node);
     return node;
   }
 
   lose(node: ClusterNode, reason: string): void {
     if (node.lostBecause !== undefined) return;
-    const { host, scheduler, containers } = this.context;
+    const { isInService } = node;
     node.lostBecause = reason;
-    host.log.warn({ node: node.id, name: node.name, reason }, 'Node lost');
-    for (const attempt of node.attempts) attempt.nodeLost(node);
-    // Ending one container may end others here, which a Set's iterator allows for.
-    for (const container of node.containers) {
-      containers.end(container, ExitStatus.aborted, 'Container released on a *lost* node');
+    this.context.host.log.warn({ node: node.id, name: node.name, reason }, 'Node lost');
+    if (isInService) withdrawNode(this.context, node, 'Container released on a *lost* node');
+  }
+
+  /** Moves each node to the partition of the label that it now has. */
+  applyLabels(): void {
+    for (const node of this.#byName.values()) {
+      const label = this.context.labels.labelOf(node.names);
+      if (label !== node.label) updateNode(this.context, node, { label });
     }
-    scheduler.removeNode(node);
   }
 
   takeStatuses(node: ClusterNode, statuses: readonly ContainerStatus[]): void {

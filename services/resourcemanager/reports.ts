@@ -13,20 +13,11 @@ import type { Attempt } from './applications/attempt.ts';
 import type { ClusterNode } from './cluster-node.ts';
 import type { LiveContainer } from './containers.ts';
 import type { Context } from './context.ts';
+import { explain } from './explain.ts';
 import { fraction } from './scheduler/calculator.ts';
-import type { Limit } from './scheduler/policy.ts';
 import type { Queue } from './scheduler/queue.ts';
 import { NO_RESOURCES, Usage } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
-
-const LIMIT_NAMES: Readonly<Record<Limit['kind'], string>> = {
-  'queue-maximum': 'the maximum capacity',
-  'user-limit': 'the limit for one user',
-  'queue-running': 'the limit on running applications',
-  'user-running': "the limit on one user's running applications",
-  'queue-masters': 'the limit for ApplicationMasters',
-  'user-masters': "the limit for one user's ApplicationMasters",
-};
 
 export function publicState({ state }: Application): ApplicationState {
   return state === 'FINISHING' ? 'FINISHED' : state;
@@ -36,13 +27,9 @@ export function queuePath({ queue, submission }: Application): string {
   return queue?.path ?? submission.spec.queue;
 }
 
-/** For an application that has yet to start, what it waits for. */
-export function diagnosticsOf({ attempt, diagnostics }: Application, scheduler: Scheduler): string {
-  if (attempt?.state !== 'SCHEDULED') return diagnostics;
-  const limit = scheduler.limitOn(attempt.claimant);
-  if (limit === undefined)
-    return `Waiting for a node with ${attempt.claimant.masterSize.memoryMb} MB free for the ApplicationMaster.`;
-  return `Waiting at ${LIMIT_NAMES[limit.kind]} of queue ${limit.queue.path}, which is ${typeof limit.limit === 'number' ? limit.limit : `${limit.limit.memoryMb} MB`}.`;
+/** For an application that waits, why. */
+export function diagnosticsOf(application: Application, scheduler: Scheduler): string {
+  return explain(application, scheduler) ?? application.diagnostics;
 }
 
 export function applicationReport(
@@ -122,7 +109,7 @@ export function nodeReport(node: ClusterNode): NodeReport {
     nodeId: node.nodeId,
     httpAddress: node.httpAddress,
     rack: node.rack,
-    state: node.lostBecause === undefined ? 'NS_RUNNING' : 'NS_LOST',
+    state: `NS_${node.state}`,
     capability: node.capability,
     used: node.used.resource,
     numContainers: node.used.containers,

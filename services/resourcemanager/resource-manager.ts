@@ -4,6 +4,7 @@ import { YarnTokens } from '../../shared/yarn/tokens.ts';
 import { Applications } from './applications/applications.ts';
 import { Containers } from './containers.ts';
 import type { Context } from './context.ts';
+import { Labels } from './labels.ts';
 import { Nodes } from './nodes.ts';
 import { choosePolicy } from './policies.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
@@ -27,6 +28,7 @@ export function createResourceManager(
     tokens: new YarnTokens(secret),
     scheduler,
     containers,
+    labels: new Labels(scheduler),
   };
   const applications = new Applications(context);
   return { context, applications, nodes: new Nodes(context, applications) };

@@ -11,7 +11,7 @@ type NodeSummary = Readonly<{
   name: string;
   id: string;
   rack: string;
-  state: 'RUNNING' | 'LOST';
+  state: ClusterNode['state'];
   total: Resource;
   used: Resource;
   containers: number;
@@ -65,8 +65,7 @@ export function summarize({
   };
 }
 
-function summarizeNode({ name, id, rack, lostBecause, capability, used }: ClusterNode): NodeSummary {
-  const state = lostBecause === undefined ? 'RUNNING' : 'LOST';
+function summarizeNode({ name, id, rack, state, capability, used }: ClusterNode): NodeSummary {
   return { name, id, rack, state, total: capability, used: used.resource, containers: used.containers };
 }
 

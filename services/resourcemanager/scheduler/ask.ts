@@ -65,6 +65,11 @@ export class Ask {
     return this.#preferences.size + this.#strictRacks.size;
   }
 
+  /** The hosts and racks that it prefers. */
+  get places(): string[] {
+    return [...this.#preferences.keys()];
+  }
+
   update({ location, size, count, relaxLocality }: RequestRow): void {
     if (location === ANY_LOCATION) {
       const shrank = size.memoryMb < this.size.memoryMb || size.vcores < this.size.vcores;

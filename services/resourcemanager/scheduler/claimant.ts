@@ -7,9 +7,10 @@ import type { Queue } from './queue.ts';
 import { Usage } from './resources.ts';
 
 /** A container, as the scheduler sees it. */
-export type Grant = Readonly<{
-  /** The claim in the node's partition, which pays for it. */
+export type Grant = {
+  /** The claim in the node's partition, which pays for it. It changes with the node's label. */
   claim: Claim;
+} & Readonly<{
   node: PoolNode;
   size: Resource;
   priority: number;

@@ -13,13 +13,15 @@ export class PoolNode {
   slots = 0;
   /** Its room is being saved up for one container. */
   reserved = false;
+  /** It takes no more containers, and only what it still runs counts towards the total. */
+  draining = false;
 
   constructor(
     readonly id: string,
     readonly host: string,
     readonly rack: string,
     readonly capability: Resource,
-    readonly label = NO_LABEL,
+    public label = NO_LABEL,
   ) {
     this.locations = [host, rack, ANY_LOCATION];
   }
@@ -45,6 +47,7 @@ export class Partition {
   total = NO_RESOURCES;
   /** Whether asks without a label may use what is idle here. */
   lendsRoom = false;
+  readonly nodes = new Set<PoolNode>();
   readonly #byLocation = new Map<string, Ranking<PoolNode>>();
   readonly #waiters = new Map<string, Set<RoomWaiter>>();
 
@@ -65,7 +68,8 @@ export class Partition {
   }
 
   add(node: PoolNode): void {
-    this.total = plus(this.total, node.capability);
+    this.nodes.add(node);
+    this.total = plus(this.total, node.draining ? node.used : node.capability);
     for (const location of node.locations) {
       if (!this.#byLocation.has(location)) this.#byLocation.set(location, new Ranking(isEmptier));
     }
@@ -74,7 +78,8 @@ export class Partition {
 
   /** Its containers must have been given back. */
   remove(node: PoolNode): void {
-    this.total = minus(this.total, node.capability);
+    this.nodes.delete(node);
+    this.total = minus(this.total, node.draining ? node.used : node.capability);
     for (const location of node.locations) {
       const nodes = this.#byLocation.get(location);
       nodes?.remove(node);
@@ -84,11 +89,13 @@ export class Partition {
 
   take(node: PoolNode, size: Resource): void {
     node.used.add(size, 1);
+    if (node.draining) this.total = plus(this.total, size);
     this.#rank(node);
   }
 
   giveBack(node: PoolNode, size: Resource): void {
     node.used.add(size, -1);
+    if (node.draining) this.total = minus(this.total, size);
     this.#noteMoreRoom(node);
   }
 
@@ -132,7 +139,8 @@ export class Partition {
   }
 
   #rank(node: PoolNode): void {
-    node.slots = node.reserved ? 0 : Math.max(this.calculator.timesFitting(this.minimum, node.free), 0);
+    node.slots =
+      node.reserved || node.draining ? 0 : Math.max(this.calculator.timesFitting(this.minimum, node.free), 0);
     for (const location of node.locations) this.#byLocation.get(location)?.place(node);
   }
 

@@ -78,6 +78,21 @@ export class Scheduler {
     this.partition(node.label).remove(node);
   }
 
+  /** Changes a node's label, or whether it drains. `grants` are its containers, which stay. */
+  updateNode(
+    node: PoolNode,
+    change: Partial<Pick<PoolNode, 'label' | 'draining'>>,
+    grants: readonly Grant[],
+  ): void {
+    for (const grant of grants) grant.claim.release(grant);
+    this.removeNode(node);
+    this.addNode(Object.assign(node, change));
+    for (const grant of grants) {
+      grant.claim = grant.claim.claimant.claimIn(this.partition(node.label));
+      grant.claim.hold(grant);
+    }
+  }
+
   addClaimant(leaf: Queue, terms: ClaimantTerms): Claimant {
     this.#dueForActivation.add(leaf);
     return new Claimant(leaf, terms);

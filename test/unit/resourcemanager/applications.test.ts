@@ -91,8 +91,10 @@ test('killing ends an application that runs, or one that waits', () =>
     const node = await rig.node('nm1');
     const ids = [await rig.submit(), await rig.submit({ resource: { memoryMb: 8192, vcores: 1 } })];
     const master = await rig.launched(node);
-    expect((await rig.report(ids[1])).diagnostics).toBe(
-      'Waiting at the limit for ApplicationMasters of queue root.default, which is 2048 MB.',
+    expect((await rig.report(ids[1])).diagnostics).toEqual(
+      expect.stringMatching(
+        /ApplicationMasters in queue root.default hold 2048 MB, and the limit is 2048 MB/,
+      ),
     );
     for (const applicationId of [...ids, ...ids]) {
       expect(await rig.client.call('forceKillApplication', { applicationId })).toEqual({
