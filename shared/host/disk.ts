@@ -21,8 +21,11 @@ export interface Disk {
   symlink(target: string, path: string): Promise<void>;
   setMode(path: string, mode: number): Promise<void>;
   syncDirectory(path: string): Promise<void>;
-  /** Unpacks into an existing folder. Entries that would land outside it are refused. */
-  unpack(archive: string, format: 'zip' | 'tar', into: string): Promise<void>;
+  /**
+   * Unpacks into an existing folder, and returns how many bytes that took. Entries that would land outside it
+   * are refused. With `only`, a zip's other entries are left out.
+   */
+  unpack(archive: string, format: 'zip' | 'tar', into: string, only?: RegExp): Promise<number>;
   space(path: string): Promise<DiskSpace>;
 }
 

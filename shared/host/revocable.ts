@@ -109,7 +109,7 @@ function diskFor(life: Lifetime, disk: Disk): Disk {
     symlink: (target, path) => life.perform(() => disk.symlink(target, path)),
     setMode: (path, mode) => life.perform(() => disk.setMode(path, mode)),
     syncDirectory: (path) => life.perform(() => disk.syncDirectory(path)),
-    unpack: (archive, format, into) => life.perform(() => disk.unpack(archive, format, into)),
+    unpack: (...request) => life.perform(() => disk.unpack(...request)),
     space: (path) => life.perform(() => disk.space(path)),
   };
 }

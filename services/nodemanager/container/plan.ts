@@ -2,6 +2,8 @@
 import { posix } from 'node:path';
 import { InvalidAuxServiceException, YarnException } from '../../../shared/protocol/yarn/exceptions.ts';
 import type { ContainerLaunchContext, LocalResource } from '../../../shared/protocol/yarn/records.ts';
+import { asError } from '../../../shared/util/errors.ts';
+import { wholeMatch } from '../../../shared/util/java-pattern.ts';
 import { type Credentials, decodeCredentials } from '../../../shared/yarn/credentials.ts';
 import type { RemoteResource } from '../localization/download.ts';
 import { isVariableName, type Variable } from './environment.ts';
@@ -66,6 +68,14 @@ function checked(key: string, resource: LocalResource | undefined): RemoteResour
   const { url, type, visibility, timestampMs } = resource;
   if (!type) throw YarnException(`Null resource type for local resource ${key}`);
   if (!visibility) throw YarnException(`Null resource visibility for local resource ${key}`);
-  if (type === 'PATTERN') throw YarnException(`The local resource ${key} has the unsupported type PATTERN`);
-  return { url, type, visibility, timestampMs };
+  const pattern = type === 'PATTERN' ? entryPattern(key, resource.pattern) : undefined;
+  return { url, type, pattern, visibility, timestampMs };
+}
+
+function entryPattern(key: string, pattern = '.*'): RegExp {
+  try {
+    return wholeMatch(pattern);
+  } catch (error) {
+    throw YarnException(`The pattern of the local resource ${key} is not valid: ${asError(error).message}`);
+  }
 }

@@ -30,7 +30,7 @@ export class ResourceCache {
     const copy = await entry.copy;
     const release = (): void => {
       if (--entry.holders > 0) return;
-      this.#idle.set(key, { folder: entry.folder, sizeBytes: copy.sizeBytes });
+      this.#idle.set(key, { folder: entry.folder, sizeBytes: copy.diskBytes });
       this.#trim();
     };
     return { ...copy, wasCached: known !== undefined, release };
@@ -40,7 +40,7 @@ export class ResourceCache {
     const folder = `${this.root}/${this.#nextFolder++}`;
     const copy = fetch(folder).then(
       (made) => {
-        this.#sizeBytes += made.sizeBytes;
+        this.#sizeBytes += made.diskBytes;
         this.#trim();
         return made;
       },

@@ -8,12 +8,13 @@ import type { Source } from './sources.ts';
 export type RemoteResource = Readonly<{
   url: Url;
   timestampMs: number;
-  type: 'FILE' | 'ARCHIVE';
+  type: NonNullable<LocalResource['type']>;
+  /** Which entries of a `PATTERN` jar to unpack. All, without it. */
+  pattern?: RegExp;
   visibility: NonNullable<LocalResource['visibility']>;
 }>;
 
-/** `sizeBytes` counts what was downloaded, before any unpacking. */
-export type LocalCopy = Readonly<{ path: string; sizeBytes: number }>;
+export type LocalCopy = Readonly<{ path: string; downloadedBytes: number; diskBytes: number }>;
 
 /** Containers share a copy, so they may run it but not change it. */
 const SHARED_FILE_MODE = 0o555;
@@ -31,15 +32,17 @@ export async function download(
   const path = posix.join(folder, posix.basename(from));
   await disk.makeDirectory(folder);
 
-  const format = resource.type === 'ARCHIVE' && !entry.isDirectory ? archiveFormat(from) : undefined;
-  if (format === undefined) return { path, sizeBytes: await copy(disk, source, from, entry, path) };
-
+  const format = resource.type !== 'FILE' && !entry.isDirectory ? archiveFormat(from) : undefined;
   const archive = `${path}.packed`;
-  const sizeBytes = await copy(disk, source, from, entry, archive);
+  const downloadedBytes = await copy(disk, source, from, entry, format ? archive : path);
+  if (format === undefined) return { path, downloadedBytes, diskBytes: downloadedBytes };
+
+  // MapReduce's class path names both `job.jar/job.jar` and what was unpacked beside it.
+  const keepsJar = resource.type === 'PATTERN' && /\.jar$/i.test(from);
   await disk.makeDirectory(path);
-  await disk.unpack(archive, format, path);
-  await disk.remove(archive);
-  return { path, sizeBytes };
+  const unpackedBytes = await disk.unpack(archive, format, path, keepsJar ? resource.pattern : undefined);
+  await (keepsJar ? disk.rename(archive, posix.join(path, posix.basename(from))) : disk.remove(archive));
+  return { path, downloadedBytes, diskBytes: unpackedBytes + (keepsJar ? downloadedBytes : 0) };
 }
 
 async function checkedEntry(source: Source, path: string, resource: RemoteResource): Promise<DiskEntry> {

@@ -71,12 +71,13 @@ export class Localizer {
   }
 
   #acquire(resource: RemoteResource): Promise<Lease> {
-    const { url, timestampMs, type, visibility } = resource;
+    const { url, timestampMs, type, pattern, visibility } = resource;
     const cache = visibility === 'APPLICATION' ? this.#ownCache : this.sharedCache;
     const key = JSON.stringify([
       formatUrl(url),
       timestampMs,
       type,
+      pattern?.source,
       visibility === 'PUBLIC' ? null : this.user,
     ]);
     return cache.acquire(key, (folder) =>
@@ -88,7 +89,7 @@ export class Localizer {
 function tally(leases: readonly Lease[]): number[] {
   const groups = [leases.filter(({ wasCached }) => !wasCached), leases.filter(({ wasCached }) => wasCached)];
   return [
-    ...groups.map((group) => group.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0)),
+    ...groups.map((group) => group.reduce((sum, { downloadedBytes }) => sum + downloadedBytes, 0)),
     ...groups.map((group) => group.length),
   ];
 }

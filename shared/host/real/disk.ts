@@ -21,7 +21,8 @@ export function realDisk(durable: boolean): Disk {
     symlink: (target, path) => fs.symlink(target, path),
     setMode: (path, mode) => fs.chmod(path, mode),
     syncDirectory: durable ? syncDirectory : async () => {},
-    unpack: async (archive, format, into) => (await import('./archives.ts')).unpackers[format](archive, into),
+    unpack: async (archive, format, into, only) =>
+      (await import('./archives.ts')).unpackers[format](archive, into, only),
     async space(path) {
       const { bsize, blocks, bavail } = await fs.statfs(path);
       return { capacityBytes: blocks * bsize, freeBytes: bavail * bsize };
