@@ -109,6 +109,7 @@ export function nodeReport(node: ClusterNode): NodeReport {
     nodeId: node.nodeId,
     httpAddress: node.httpAddress,
     rack: node.rack,
+    labels: node.label ? [node.label] : [],
     state: `NS_${node.state}`,
     capability: node.capability,
     used: node.used.resource,

@@ -1,6 +1,10 @@
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import { ApplicationClientProtocol } from '../../../shared/protocol/yarn/application-client.ts';
-import { ContainerNotFoundException, present } from '../../../shared/protocol/yarn/exceptions.ts';
+import {
+  ContainerNotFoundException,
+  present,
+  YARNFeatureNotEnabledException,
+} from '../../../shared/protocol/yarn/exceptions.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
 import { formatContainerId } from '../../../shared/yarn/ids.ts';
 import type { Application } from '../applications/application.ts';
@@ -17,6 +21,11 @@ import { maximumSize } from '../requests.ts';
 import type { ResourceManager } from '../resource-manager.ts';
 
 type Filter = Request<typeof ApplicationClientProtocol, 'getApplications'>;
+
+const QUEUE_RIGHTS = [
+  ['submit', 'QACL_SUBMIT_APPLICATIONS'],
+  ['administer', 'QACL_ADMINISTER_QUEUE'],
+] as const;
 
 export function clientService({ context, applications, nodes }: ResourceManager): Service {
   const { scheduler, containers, settings } = context;
@@ -106,7 +115,31 @@ export function clientService({ context, applications, nodes }: ResourceManager)
         },
       };
     },
+
+    getQueueUserAcls: (_request, { caller }) => ({
+      queues: scheduler.queues.root.subtree().map((queue) => ({
+        queueName: queue.path,
+        rights: QUEUE_RIGHTS.filter(([access]) =>
+          scheduler.policy.permits({ user: caller.user, groups: [] }, access, queue),
+        ).map(([, right]) => right),
+      })),
+    }),
+
+    getResourceTypeInfo: () => ({
+      types: [
+        { name: 'memory-mb', units: 'Mi', kind: 'COUNTABLE' as const },
+        { name: 'vcores', units: '', kind: 'COUNTABLE' as const },
+      ],
+    }),
+
+    getResourceProfiles: refuseProfiles,
+    getResourceProfile: refuseProfiles,
   });
+}
+
+/** Hadoop's answer too while profiles are off, as they are by default. Distributed shell expects it. */
+function refuseProfiles(): never {
+  throw YARNFeatureNotEnabledException('Resource profile is not enabled: minidoop has no resource profiles');
 }
 
 function passes(application: Application, filter: Filter): boolean {

@@ -1,5 +1,15 @@
 import { method, protocol } from '../protocol.ts';
-import { bool, defaulted, int64, message, optional, repeated, string } from '../schema.ts';
+import {
+  bool,
+  defaulted,
+  enumeration,
+  int64,
+  message,
+  optional,
+  repeated,
+  required,
+  string,
+} from '../schema.ts';
 import {
   ApplicationAttemptId,
   ApplicationId,
@@ -16,7 +26,16 @@ import {
   NodeReport,
   NodeState,
   QueueInfo,
+  QueueRights,
 } from './reports.ts';
+
+const Scope = enumeration('hadoop.yarn.ApplicationsRequestScopeProto', { ALL: 0, VIEWABLE: 1, OWN: 2 });
+
+const ResourceType = message('hadoop.yarn.ResourceTypeInfoProto', {
+  name: required(1, string),
+  units: optional(2, string),
+  kind: optional(3, enumeration('hadoop.yarn.ResourceTypesProto', { COUNTABLE: 0 })),
+});
 
 /** From clients to the ResourceManager, at `yarn.resourcemanager.address`. */
 export const ApplicationClientProtocol = protocol('org.apache.hadoop.yarn.api.ApplicationClientProtocolPB', {
@@ -51,6 +70,7 @@ export const ApplicationClientProtocol = protocol('org.apache.hadoop.yarn.api.Ap
       finishedFromMs: optional(8, int64),
       finishedUntilMs: optional(9, int64),
       tags: repeated(10, string),
+      scope: defaulted(11, Scope, 'ALL'),
       name: optional(12, string),
     }),
     message('hadoop.yarn.GetApplicationsResponseProto', { applications: repeated(1, ApplicationReport) }),
@@ -97,5 +117,23 @@ export const ApplicationClientProtocol = protocol('org.apache.hadoop.yarn.api.Ap
       recursive: defaulted(4, bool, false),
     }),
     message('hadoop.yarn.GetQueueInfoResponseProto', { queue: optional(1, QueueInfo) }),
+  ),
+  getQueueUserAcls: method(
+    message('hadoop.yarn.GetQueueUserAclsInfoRequestProto', {}),
+    message('hadoop.yarn.GetQueueUserAclsInfoResponseProto', { queues: repeated(1, QueueRights) }),
+  ),
+  getResourceTypeInfo: method(
+    message('hadoop.yarn.GetAllResourceTypeInfoRequestProto', {}),
+    message('hadoop.yarn.GetAllResourceTypeInfoResponseProto', { types: repeated(1, ResourceType) }),
+  ),
+  getResourceProfiles: method(
+    message('hadoop.yarn.GetAllResourceProfilesRequestProto', {}),
+    message('hadoop.yarn.GetAllResourceProfilesResponseProto', {
+      profiles: required(1, message('hadoop.yarn.ResourceProfilesProto', {})),
+    }),
+  ),
+  getResourceProfile: method(
+    message('hadoop.yarn.GetResourceProfileRequestProto', { profile: required(1, string) }),
+    message('hadoop.yarn.GetResourceProfileResponseProto', { resource: required(1, Resource) }),
   ),
 });

@@ -25,6 +25,7 @@ export const ContainerNotFoundException = yarnException('ContainerNotFoundExcept
 export const InvalidContainerException = yarnException('InvalidContainerException');
 export const InvalidAuxServiceException = yarnException('InvalidAuxServiceException');
 export const NMNotYetReadyException = yarnException('NMNotYetReadyException');
+export const YARNFeatureNotEnabledException = yarnException('YARNFeatureNotEnabledException');
 
 /** Tells a NodeManager to register again. */
 export const NodeNotRegisteredException = exceptionClass('minidoop.NodeNotRegisteredException');
