@@ -9,6 +9,7 @@ import { deferred } from '../../shared/util/deferred.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { startNodeManager } from '../nodemanager/index.ts';
+import type { ShuffleServer } from '../nodemanager/shuffle/shuffle-service.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
@@ -29,6 +30,7 @@ export type ClusterSetup = Shape &
 export type WebServers = Readonly<{
   nameNode(host: Host, config: Configuration, nameNode: RunningNameNode): Promise<Address>;
   dataNode(host: Host, config: Configuration): Promise<Address>;
+  shuffle: ShuffleServer;
 }>;
 
 type NameNode = RunningNameNode & Readonly<{ httpAddress?: Address }>;
@@ -50,10 +52,9 @@ export class Cluster {
     this.nameNode = this.#node(nameNode, (host, daemon) => startNameNodeWith(setup.web, host, daemon));
     this.resourceManager = this.#node(resourceManager, startResourceManager);
     this.#workers = workers.map((plan) => {
-      const start =
-        plan.role === 'datanode' ? startDataNodeWith.bind(undefined, setup.web) : startNodeManager;
+      const start = plan.role === 'datanode' ? startDataNodeWith : startNodeManagerWith;
       return this.#node<WorkerDaemon>(plan, (host, daemon) =>
-        start(host, { ...daemon, rack: plan.worker.rack }),
+        start(setup.web, host, { ...daemon, rack: plan.worker.rack }),
       );
     });
   }
@@ -145,6 +146,14 @@ async function startDataNodeWith(
 ): Promise<WorkerDaemon> {
   const httpAddress = await web?.dataNode(host, setup.config);
   return startDataNode(host, { ...setup, httpPort: httpAddress?.port });
+}
+
+function startNodeManagerWith(
+  web: WebServers | undefined,
+  host: Host,
+  setup: WorkerSetup,
+): Promise<WorkerDaemon> {
+  return startNodeManager(host, setup, web?.shuffle);
 }
 
 /** `Promise.all`, but a failure waits for the others, so that none is left half started. */

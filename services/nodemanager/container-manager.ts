@@ -16,6 +16,7 @@ import { Workspace } from './container/workspace.ts';
 import type { Folders } from './folders.ts';
 import { ResourceCache } from './localization/cache.ts';
 import type { NodeContext } from './node-context.ts';
+import type { ShuffleService } from './shuffle/shuffle-service.ts';
 
 const UNAUTHORIZED = 'Unauthorized request to start container.';
 
@@ -31,6 +32,7 @@ export class ContainerManager {
   constructor(
     private readonly node: NodeContext,
     private readonly folders: Folders,
+    private readonly shuffle: ShuffleService,
     private readonly report: (status: ContainerStatus) => void,
   ) {
     this.#sharedCache = new ResourceCache(
@@ -61,6 +63,9 @@ export class ContainerManager {
     this.#checkGrant(name, grant, epoch);
     const plan = planLaunch(present(context, 'a launch context'));
     const application = this.#application(applicationOf(containerId), grant.appSubmitter);
+    if (plan.shuffleSecret) {
+      this.shuffle.admit(application.id, { secret: plan.shuffleSecret, folder: application.folders.local });
+    }
 
     const workspace = new Workspace(this.node, application, name);
     const container: Container = new Container(this.node, grant, workspace, () =>
@@ -81,6 +86,7 @@ export class ContainerManager {
     const application = this.#applications.get(name);
     if (application === undefined) return;
     this.#applications.delete(name);
+    this.shuffle.forget(applicationId);
     application
       .finish()
       .then(() => this.folders.clearApplication(application.folders))

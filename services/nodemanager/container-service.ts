@@ -15,6 +15,7 @@ import {
 import type { YarnTokens } from '../../shared/yarn/tokens.ts';
 import type { Container } from './container/container.ts';
 import type { ContainerManager } from './container-manager.ts';
+import type { ShuffleService } from './shuffle/shuffle-service.ts';
 
 const STOPPED_BY_MASTER = {
   exitStatus: ExitStatus.killedByApplicationMaster,
@@ -24,6 +25,7 @@ const STOPPED_BY_MASTER = {
 /** What ApplicationMasters call. Each has shown an NM token, and may touch its own application's containers. */
 export function containerService(
   containers: ContainerManager,
+  shuffle: ShuffleService,
   tokens: YarnTokens,
   currentEpoch: () => Promise<number>,
 ): Service {
@@ -42,10 +44,14 @@ export function containerService(
         const grant = tokens.verifyContainerToken(containerToken);
         return { containerId: present(grant.containerId, 'a container id'), grant, launchContext };
       });
-      return forEachOwned(caller, starts, ({ containerId, grant, launchContext }) => {
+      const servicesMetadata = await shuffle.metadataFor(
+        starts.flatMap(({ launchContext }) => launchContext?.serviceData ?? []),
+      );
+      const outcomes = forEachOwned(caller, starts, ({ containerId, grant, launchContext }) => {
         containers.start(grant, launchContext, epoch);
         return containerId;
       });
+      return { ...outcomes, servicesMetadata };
     },
 
     stopContainers({ containerIds }, { caller }) {

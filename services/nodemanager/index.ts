@@ -13,13 +13,18 @@ import { Folders } from './folders.ts';
 import type { NodeContext } from './node-context.ts';
 import { ResourceManagerLink } from './resource-manager-link.ts';
 import { nodeManagerSettings } from './settings.ts';
+import { type ShuffleServer, ShuffleService } from './shuffle/shuffle-service.ts';
 
 export type NodeManager = Readonly<{
   /** Resolves when the ResourceManager first knows of this node. */
   registered: Promise<void>;
 }>;
 
-export async function startNodeManager(host: Host, setup: WorkerSetup): Promise<NodeManager> {
+export async function startNodeManager(
+  host: Host,
+  setup: WorkerSetup,
+  shuffleServer?: ShuffleServer,
+): Promise<NodeManager> {
   const { name, config, dataDir, secret, rack } = setup;
   const settings = config.read(nodeManagerSettings);
   const folders = new Folders(host, dataDir, settings.retainLogsMs);
@@ -34,12 +39,13 @@ export async function startNodeManager(host: Host, setup: WorkerSetup): Promise<
     daemonToken(secret, name),
   );
   const report = (status: ContainerStatus): void => link.report(status);
-  const containers = new ContainerManager(node, folders, report);
+  const shuffle = new ShuffleService(host, settings.shufflePort, shuffleServer);
+  const containers = new ContainerManager(node, folders, shuffle, report);
   const commands = new Commands(host.log, containers, tokens, report);
 
   const listener = await serveRpc(host, {
     port: settings.port,
-    services: [containerService(containers, tokens, () => link.epoch())],
+    services: [containerService(containers, shuffle, tokens, () => link.epoch())],
     auth: { tokens: tokens.nmVerifier(node.id) },
   });
   nodeId = { ...nodeId, port: listener.address.port };

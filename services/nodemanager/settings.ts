@@ -45,6 +45,8 @@ export const nodeManagerSettings = {
   confDir: setting('minidoop.conf-dir', String),
   homeDir: setting(`${NM}.user-home-dir`, String, '/home/'),
 
+  shufflePort: setting('mapreduce.shuffle.port', within(integer, 0, 65_535), '0'),
+
   killGraceMs: setting(`${NM}.sleep-delay-before-sigkill.ms`, within(durationMs('ms'), 0), '250'),
   stderrTailBytes: setting(`${NM}.container.stderr.tail.bytes`, within(integer, 0), '4096'),
   rememberEndedMs: setting(

@@ -6,10 +6,31 @@ const CORE_FILE = 'core-site.xml';
 const FILE_BY_PREFIX = [
   ['dfs.', 'hdfs-site.xml'],
   ['yarn.scheduler.capacity.', 'capacity-scheduler.xml'],
+  ['yarn.app.mapreduce.', 'mapred-site.xml'],
   ['yarn.', 'yarn-site.xml'],
-  ['mapreduce.', 'mapred-site.xml'],
+  ['mapred', 'mapred-site.xml'],
   ['', CORE_FILE],
 ] as const;
+
+const jarsOf = (component: string): string[] =>
+  ['*', 'lib/*'].map((jars) => `$HADOOP_HOME/share/hadoop/${component}/${jars}`);
+
+/** What Hadoop's applications need, and would get from the start scripts and history server that we lack. */
+function clientDefaults(settings: Readonly<Record<string, string>>): Record<string, string> {
+  const classpath = settings['yarn.application.classpath'];
+  const installed = ['$HADOOP_CONF_DIR', ...['common', 'hdfs', 'yarn', 'mapreduce'].flatMap(jarsOf)].join(
+    ',',
+  );
+  return {
+    'yarn.application.classpath': installed,
+    'mapreduce.application.classpath': classpath ?? installed,
+    'mapreduce.framework.name': 'yarn',
+    // A client takes an empty address for "no history server", and asks the ResourceManager how the job ended.
+    // An ApplicationMaster needs some host here, or it fails to unregister. Only containers have NM_HOST.
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: Hadoop expands it.
+    'mapreduce.jobhistory.address': '${env.NM_HOST:-}',
+  };
+}
 
 /** Writes a `HADOOP_CONF_DIR` for Hadoop's own clients. */
 export async function writeConfDir(
@@ -17,8 +38,9 @@ export async function writeConfDir(
   settings: Readonly<Record<string, string>>,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
+  const all = Object.entries({ ...clientDefaults(settings), ...settings });
   const writes = FILE_BY_PREFIX.map(([, file]) => {
-    const entries = Object.entries(settings).filter(([key]) => fileOf(key) === file);
+    const entries = all.filter(([key]) => fileOf(key) === file);
     return writeFile(join(folder, file), formatSiteXml(Object.fromEntries(entries)));
   });
   await Promise.all(writes);

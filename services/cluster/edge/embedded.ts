@@ -10,6 +10,7 @@ import { serveHttp } from '../../../shared/http/edge/server.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
 import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
+import { serveShuffle } from '../../nodemanager/shuffle/edge/server.ts';
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
 import type { Fault } from '../faults.ts';
@@ -105,7 +106,7 @@ async function launch(
     secret: Buffer.from(spec.secret, 'hex'),
     dataDir: folder.dataDir,
     boot: (plan) => machine.boot(plan),
-    web: { nameNode: serveNameNodeWeb, dataNode: serveDataNodeWeb },
+    web: { nameNode: serveNameNodeWeb, dataNode: serveDataNodeWeb, shuffle: serveShuffle },
   });
   teardown.add(() => cluster.stop());
   await startUnlessAborted(cluster, { signal });

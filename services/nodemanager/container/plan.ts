@@ -6,6 +6,7 @@ import { asError } from '../../../shared/util/errors.ts';
 import { wholeMatch } from '../../../shared/util/java-pattern.ts';
 import { type Credentials, decodeCredentials } from '../../../shared/yarn/credentials.ts';
 import type { RemoteResource } from '../localization/download.ts';
+import { SHUFFLE_SERVICE, shuffleSecretIn } from '../shuffle/shuffle-service.ts';
 import { isVariableName, type Variable } from './environment.ts';
 
 export type LaunchPlan = Readonly<{
@@ -14,6 +15,7 @@ export type LaunchPlan = Readonly<{
   /** By their paths in the working directory. */
   resources: ReadonlyMap<string, RemoteResource>;
   credentials: Credentials;
+  shuffleSecret: Buffer | undefined;
 }>;
 
 /** What the node itself puts in a working directory. */
@@ -25,7 +27,7 @@ export const OWN_NAMES = {
 } as const;
 
 export function planLaunch(context: ContainerLaunchContext): LaunchPlan {
-  const [service] = context.serviceData;
+  const service = context.serviceData.find(({ key }) => key !== SHUFFLE_SERVICE);
   if (service) throw InvalidAuxServiceException(`The auxService:${service.key} does not exist`);
   const misnamed = context.environment.find(({ key }) => !isVariableName(key));
   if (misnamed) throw YarnException(`"${misnamed.key}" is not a valid name for an environment variable`);
@@ -39,6 +41,7 @@ export function planLaunch(context: ContainerLaunchContext): LaunchPlan {
     variables: context.environment.map(({ key, value }) => [key, value]),
     resources,
     credentials: decodeCredentials(context.tokens),
+    shuffleSecret: shuffleSecretIn(context.serviceData),
   };
 }
 
