@@ -16,10 +16,12 @@ export class Commands {
     private readonly report: (status: ContainerStatus) => void,
   ) {}
 
-  obey({ sequence, launchMaster, killContainer, finishApplication }: NodeCommand, epoch: number): void {
+  obey(command: NodeCommand, epoch: number): void {
+    const { sequence, launchMaster, killContainer, signalContainer, finishApplication } = command;
     try {
       if (launchMaster) this.#launchMaster(launchMaster, epoch);
       if (finishApplication) this.containers.finishApplication(finishApplication);
+      if (signalContainer) this.containers.find(signalContainer.containerId)?.signal(signalContainer.command);
       if (killContainer) {
         const { containerId, ...outcome } = killContainer;
         this.containers.find(containerId)?.stop(outcome);

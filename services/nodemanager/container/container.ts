@@ -1,5 +1,6 @@
 import type { ChildProcess, Launch, Timer } from '../../../shared/host/host.ts';
 import { type ContainerStatus, ExitStatus } from '../../../shared/protocol/yarn/records.ts';
+import { SIGNAL_BY_COMMAND, type SignalCommand } from '../../../shared/protocol/yarn/signals.ts';
 import type { ContainerTokenIdentifier } from '../../../shared/protocol/yarn/token-identifiers.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { NodeContext } from '../node-context.ts';
@@ -51,6 +52,10 @@ export class Container {
 
   stop(outcome: Outcome): void {
     this.#handle({ kind: 'stop', outcome });
+  }
+
+  signal(command: SignalCommand): void {
+    this.#process?.signal(SIGNAL_BY_COMMAND[command]);
   }
 
   #handle(event: Event): void {

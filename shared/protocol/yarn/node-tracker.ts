@@ -13,6 +13,7 @@ import { method, protocol } from '../protocol.ts';
 import { type Decoded, int32, int64, message, optional, repeated, required, string } from '../schema.ts';
 import { StartContainerRequest } from './container-management.ts';
 import { ApplicationId, ContainerId, ContainerStatus, NodeId, Resource } from './records.ts';
+import { SignalContainer } from './signals.ts';
 import { ContainerTokenIdentifier } from './token-identifiers.ts';
 
 /** The ResourceManager answers a heartbeat within this time, with or without commands. */
@@ -45,6 +46,8 @@ export const NodeCommand = message('minidoop.NodeCommand', {
   killContainer: optional(3, KillContainer),
   /** Kill whatever this application still runs here, and delete its files. */
   finishApplication: optional(4, ApplicationId),
+  /** Ignore it unless the container's process runs. */
+  signalContainer: optional(5, SignalContainer),
 });
 export type NodeCommand = Decoded<typeof NodeCommand>;
 
