@@ -1,9 +1,10 @@
 // The ResourceManager's state, in the words of Hadoop's client protocol.
-import type { Encodable } from '../../shared/protocol/schema.ts';
+import type { Decoded, Encodable } from '../../shared/protocol/schema.ts';
 import type {
   ApplicationReport,
   ApplicationState,
   AttemptReport,
+  ClusterMetrics,
   ContainerReport,
   EncodableQueueInfo,
   NodeReport,
@@ -96,7 +97,7 @@ export function containerReport({
   return {
     containerId: id,
     nodeId: node.nodeId,
-    nodeHttpAddress: node.httpAddress,
+    nodeHttpAddress: `http://${node.httpAddress}`,
     resource: grant.size,
     priority: { priority: grant.priority },
     creationTimeMs: createdWallMs,
@@ -116,6 +117,20 @@ export function nodeReport(node: ClusterNode): NodeReport {
     numContainers: node.used.containers,
     healthReport: node.lostBecause === undefined ? '' : `Lost, because ${node.lostBecause}`,
     lastHealthReportTimeMs: node.lastHeardWallMs,
+  };
+}
+
+export function countNodes(nodes: readonly ClusterNode[]): Decoded<typeof ClusterMetrics> {
+  const count = (wanted: string): number => nodes.filter(({ state }) => state === wanted).length;
+  return {
+    numNodeManagers: nodes.filter(({ isInService }) => isInService).length,
+    numActiveNodeManagers: count('RUNNING'),
+    numDecommissioningNodeManagers: count('DECOMMISSIONING'),
+    numDecommissionedNodeManagers: count('DECOMMISSIONED'),
+    numLostNodeManagers: count('LOST'),
+    numUnhealthyNodeManagers: count('UNHEALTHY'),
+    numRebootedNodeManagers: count('REBOOTED'),
+    numShutdownNodeManagers: count('SHUTDOWN'),
   };
 }
 

@@ -1,26 +1,25 @@
-import type { Request } from '../../../shared/protocol/protocol.ts';
 import { ApplicationClientProtocol } from '../../../shared/protocol/yarn/application-client.ts';
 import {
   ContainerNotFoundException,
   present,
   YARNFeatureNotEnabledException,
+  YarnException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
 import { formatContainerId } from '../../../shared/yarn/ids.ts';
-import type { Application } from '../applications/application.ts';
+import { admits, passes } from '../application-filter.ts';
+import type { ClusterNode } from '../cluster-node.ts';
 import {
   applicationReport,
   attemptReport,
   containerReport,
+  countNodes,
   nodeReport,
-  publicState,
   queueInfo,
-  queuePath,
 } from '../reports.ts';
 import { maximumSize } from '../requests.ts';
 import type { ResourceManager } from '../resource-manager.ts';
-
-type Filter = Request<typeof ApplicationClientProtocol, 'getApplications'>;
+import { NO_LABEL } from '../scheduler/partition.ts';
 
 const QUEUE_RIGHTS = [
   ['submit', 'QACL_SUBMIT_APPLICATIONS'],
@@ -28,7 +27,8 @@ const QUEUE_RIGHTS = [
 ] as const;
 
 export function clientService({ context, applications, nodes }: ResourceManager): Service {
-  const { scheduler, containers, settings } = context;
+  const { scheduler, containers, labels, settings } = context;
+  const labelledNodes = (): ClusterNode[] => nodes.all().filter(({ label }) => label !== NO_LABEL);
 
   return service(ApplicationClientProtocol, {
     getNewApplication: () => ({
@@ -47,7 +47,10 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     },
 
     getApplications(filter, { caller }) {
-      const found = applications.all().filter((application) => passes(application, filter));
+      const found = applications
+        .all()
+        .filter((application) => passes(application, filter))
+        .filter(({ submission }) => filter.scope !== 'OWN' || submission.user === caller.user);
       return {
         applications: found
           .slice(0, filter.limit)
@@ -85,13 +88,16 @@ export function clientService({ context, applications, nodes }: ResourceManager)
       ),
     }),
 
-    getClusterMetrics() {
-      const active = scheduler.nodeCount;
-      const lost = nodes.all().length - active;
-      return {
-        metrics: { numNodeManagers: active, numActiveNodeManagers: active, numLostNodeManagers: lost },
-      };
+    signalToContainer(request) {
+      const container = containers.find(request.containerId);
+      if (container === undefined) {
+        throw YarnException(`Trying to signal an absent container ${formatContainerId(request.containerId)}`);
+      }
+      container.node.send({ signalContainer: request });
+      return {};
     },
+
+    getClusterMetrics: () => ({ metrics: countNodes(nodes.all()) }),
 
     getClusterNodes: ({ states }) => ({
       nodes: nodes
@@ -99,6 +105,22 @@ export function clientService({ context, applications, nodes }: ResourceManager)
         .map(nodeReport)
         .filter(({ state }) => admits(states, [state])),
     }),
+
+    getClusterNodeLabels: () => ({ labels: labels.all() }),
+
+    getNodeToLabels: () => ({
+      nodes: labelledNodes().map(({ nodeId, label }) => ({ nodeId, labels: [label] })),
+    }),
+
+    getLabelsToNodes(wanted) {
+      const labelled = labelledNodes().filter(({ label }) => admits(wanted.labels, [label]));
+      return {
+        labels: [...new Set(labelled.map(({ label }) => label))].map((label) => ({
+          label,
+          nodeIds: labelled.filter((node) => node.label === label).map(({ nodeId }) => nodeId),
+        })),
+      };
+    },
 
     // For a name that picks out no one queue, Hadoop too answers with nothing rather than an error.
     getQueueInfo({ queueName, includeApplications, includeChildQueues, recursive }, { caller }) {
@@ -140,31 +162,4 @@ export function clientService({ context, applications, nodes }: ResourceManager)
 /** Hadoop's answer too while profiles are off, as they are by default. Distributed shell expects it. */
 function refuseProfiles(): never {
   throw YARNFeatureNotEnabledException('Resource profile is not enabled: minidoop has no resource profiles');
-}
-
-function passes(application: Application, filter: Filter): boolean {
-  const { user, spec } = application.submission;
-  return (
-    admits(lowerCase(filter.types), lowerCase([spec.applicationType])) &&
-    admits(lowerCase(filter.tags), lowerCase(spec.applicationTags)) &&
-    admits(filter.states, [publicState(application)]) &&
-    admits(filter.users, [user]) &&
-    admits(filter.queues, [queuePath(application), application.queue?.name]) &&
-    isBetween(application.submittedWallMs, filter.startedFromMs, filter.startedUntilMs) &&
-    isBetween(application.finishedWallMs, filter.finishedFromMs, filter.finishedUntilMs) &&
-    (filter.name === undefined || filter.name === spec.applicationName)
-  );
-}
-
-/** An empty filter admits everything. */
-function admits<T>(wanted: readonly T[], actual: readonly T[]): boolean {
-  return wanted.length === 0 || actual.some((value) => wanted.includes(value));
-}
-
-function lowerCase(words: readonly string[]): string[] {
-  return words.map((word) => word.toLowerCase());
-}
-
-function isBetween(value: number, least = 0, most = Number.POSITIVE_INFINITY): boolean {
-  return value >= least && value <= most;
 }

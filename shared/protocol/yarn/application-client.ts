@@ -10,6 +10,7 @@ import {
   required,
   string,
 } from '../schema.ts';
+import { LabelsOfNode, NodeLabel, NodesOfLabel } from './labels.ts';
 import {
   ApplicationAttemptId,
   ApplicationId,
@@ -28,6 +29,7 @@ import {
   QueueInfo,
   QueueRights,
 } from './reports.ts';
+import { SignalContainer } from './signals.ts';
 
 const Scope = enumeration('hadoop.yarn.ApplicationsRequestScopeProto', { ALL: 0, VIEWABLE: 1, OWN: 2 });
 
@@ -122,6 +124,20 @@ export const ApplicationClientProtocol = protocol('org.apache.hadoop.yarn.api.Ap
     message('hadoop.yarn.GetQueueUserAclsInfoRequestProto', {}),
     message('hadoop.yarn.GetQueueUserAclsInfoResponseProto', { queues: repeated(1, QueueRights) }),
   ),
+  getClusterNodeLabels: method(
+    message('hadoop.yarn.GetClusterNodeLabelsRequestProto', {}),
+    message('hadoop.yarn.GetClusterNodeLabelsResponseProto', { labels: repeated(2, NodeLabel) }),
+  ),
+  getNodeToLabels: method(
+    message('hadoop.yarn.GetNodesToLabelsRequestProto', {}),
+    message('hadoop.yarn.GetNodesToLabelsResponseProto', { nodes: repeated(1, LabelsOfNode) }),
+  ),
+  /** With no labels, all of them. */
+  getLabelsToNodes: method(
+    message('hadoop.yarn.GetLabelsToNodesRequestProto', { labels: repeated(1, string) }),
+    message('hadoop.yarn.GetLabelsToNodesResponseProto', { labels: repeated(1, NodesOfLabel) }),
+  ),
+  signalToContainer: method(SignalContainer, message('hadoop.yarn.SignalContainerResponseProto', {})),
   getResourceTypeInfo: method(
     message('hadoop.yarn.GetAllResourceTypeInfoRequestProto', {}),
     message('hadoop.yarn.GetAllResourceTypeInfoResponseProto', { types: repeated(1, ResourceType) }),
