@@ -56,7 +56,9 @@ export async function stopClusters(): Promise<void> {
   await Promise.allSettled([...running].map((cluster) => cluster.stop()));
 }
 
-export async function minidoop(extra: ExtraSettings = {}): Promise<Contestant> {
+export type Minidoop = Contestant & Readonly<{ cli(args: readonly string[]): Promise<Outcome> }>;
+
+export async function minidoop(extra: ExtraSettings = {}): Promise<Minidoop> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
   const cli = (args: readonly string[], input?: string) => {
     const options = { name: `minidoop ${args[0]}`, env: { MINIDOOP_DIR: dir } };
@@ -79,6 +81,7 @@ export async function minidoop(extra: ExtraSettings = {}): Promise<Contestant> {
   return {
     pids: [pid],
     confDir,
+    cli,
     dfs: (args, input) => cli(['dfs', ...args], input),
     async stop() {
       await cli(['down']);

@@ -2,6 +2,7 @@
 
 export { type Outcome, Program, runTool } from '../../support/program.ts';
 export { startDaemons } from './daemons.ts';
+export { distributedShell } from './distributed-shell.ts';
 export { buildGoProgram } from './go.ts';
 export { findJar, installHadoop } from './installation.ts';
 export { FS_SHELL, fsShell, runJava, startJava } from './jvm.ts';
