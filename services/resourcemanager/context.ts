@@ -1,5 +1,6 @@
 import type { Host } from '../../shared/host/host.ts';
 import type { YarnTokens } from '../../shared/yarn/tokens.ts';
+import type { Access } from './access.ts';
 import type { Containers } from './containers.ts';
 import type { Labels } from './labels.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
@@ -15,4 +16,5 @@ export type Context = Readonly<{
   scheduler: Scheduler;
   containers: Containers;
   labels: Labels;
+  access: Access;
 }>;

@@ -1,6 +1,7 @@
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { YarnTokens } from '../../shared/yarn/tokens.ts';
+import { Access } from './access.ts';
 import { Applications } from './applications/applications.ts';
 import { Containers } from './containers.ts';
 import type { Context } from './context.ts';
@@ -15,7 +16,7 @@ export type ResourceManager = Readonly<{ context: Context; applications: Applica
 
 export function createResourceManager(
   host: Host,
-  { config, secret }: Pick<DaemonSetup, 'config' | 'secret'>,
+  { config, secret, superuser }: Pick<DaemonSetup, 'config' | 'secret' | 'superuser'>,
 ): ResourceManager {
   const settings = readSettings(config);
   const minimum = { memoryMb: settings.minimumMb, vcores: settings.minimumVcores };
@@ -29,6 +30,7 @@ export function createResourceManager(
     scheduler,
     containers,
     labels: new Labels(scheduler),
+    access: new Access(settings, scheduler, superuser),
   };
   const applications = new Applications(context);
   return { context, applications, nodes: new Nodes(context, applications) };

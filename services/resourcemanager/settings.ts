@@ -1,3 +1,4 @@
+import { accessList } from '../../shared/config/access-list.ts';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import {
   type Configuration,
@@ -5,7 +6,8 @@ import {
   type Settings,
   setting,
 } from '../../shared/config/configuration.ts';
-import { durationMs, integer, positiveInteger, within } from '../../shared/config/values.ts';
+import { groupMapping } from '../../shared/config/groups.ts';
+import { decimal, durationMs, flag, integer, positiveInteger, within } from '../../shared/config/values.ts';
 
 const intervalMs = within(durationMs('ms'), 1);
 
@@ -18,6 +20,28 @@ const table = {
   minimumVcores: setting('yarn.scheduler.minimum-allocation-vcores', positiveInteger, '1'),
   maximumVcores: setting('yarn.scheduler.maximum-allocation-vcores', positiveInteger, '4'),
   maxAttempts: setting('yarn.resourcemanager.am.max-attempts', positiveInteger, '2'),
+  /** The most that an application may ask for. Unset, that is `maxAttempts`. */
+  globalMaxAttempts: setting('yarn.resourcemanager.am.global.max-attempts', positiveInteger),
+  blacklistsForMasters: setting(
+    'yarn.resourcemanager.am-scheduling.node-blacklisting-enabled',
+    flag,
+    'false',
+  ),
+  masterBlacklistShare: setting(
+    'yarn.resourcemanager.am-scheduling.node-blacklisting-disable-threshold',
+    within(decimal, 0, 1),
+    '0.2',
+  ),
+  maxPriority: setting('yarn.cluster.max-application-priority', integer, '0'),
+  diagnosticsLimitKc: setting('yarn.app.attempt.diagnostics.limit.kc', positiveInteger, '64'),
+  aclsEnabled: setting('yarn.acl.enable', flag, 'false'),
+  administrators: setting('yarn.admin.acl', accessList, '*'),
+  groups: groupMapping,
+  recoveryWaitMs: setting(
+    'yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms',
+    within(durationMs('ms'), 0),
+    '10s',
+  ),
   maxCompletedApplications: setting(
     'yarn.resourcemanager.max-completed-applications',
     within(integer, 0),

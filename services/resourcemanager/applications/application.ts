@@ -1,3 +1,4 @@
+import type { Timer } from '../../../shared/host/host.ts';
 import type {
   ApplicationId,
   ApplicationSubmissionContext,
@@ -7,7 +8,9 @@ import { formatApplicationId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import type { Context } from '../context.ts';
 import type { RequestRow } from '../scheduler/ask.ts';
+import type { Claimant } from '../scheduler/claimant.ts';
 import type { Queue } from '../scheduler/queue.ts';
+import { allowedExpiry, allowedPriority, targetOfMove } from './admission.ts';
 import { Attempt, type AttemptEnd } from './attempt.ts';
 import { StateMachine } from './state-machine.ts';
 
@@ -41,6 +44,12 @@ export class Application {
   finalStatus: FinalApplicationStatus = 'APP_UNDEFINED';
   diagnostics = '';
   finishedWallMs = 0;
+  priority = 0;
+  /** When its lifetime ends, if it has one. */
+  expiresWallMs: number | undefined;
+  /** By its containers so far. */
+  readonly consumed = { memoryMbSeconds: 0, vcoreSeconds: 0 };
+  #lifetime: Timer | undefined;
   readonly #machine: StateMachine<keyof typeof TRANSITIONS>;
   #failures = 0;
 
@@ -66,6 +75,39 @@ export class Application {
 
   get attempt(): Attempt | undefined {
     return this.attempts.at(-1);
+  }
+
+  /** Its place in the scheduler. One that is over has none, so prefer this to its attempt's. */
+  get claimant(): Claimant | undefined {
+    return this.isOver ? undefined : this.attempt?.claimant;
+  }
+
+  moveTo(queueName: string, user: string): void {
+    const leaf = targetOfMove(this.context, this, queueName, user);
+    if (this.claimant === undefined || leaf === this.queue) return;
+    this.queue = leaf;
+    this.context.scheduler.move(this.claimant, leaf);
+    this.context.containers.allocateSoon();
+  }
+
+  /** Returns the priority that it then has. */
+  setPriority(wanted: number): number {
+    if (this.claimant === undefined) return this.priority;
+    this.priority = allowedPriority(this.context, wanted);
+    this.claimant.priority = this.priority;
+    return this.priority;
+  }
+
+  /** Returns the expiry that it then has, which its queue may have brought forward. */
+  setExpiry(wantedWallMs: number): number {
+    if (this.claimant === undefined) return wantedWallMs;
+    const { clock } = this.context.host;
+    this.expiresWallMs = allowedExpiry(this.context, this.claimant.queue, this.submittedWallMs, wantedWallMs);
+    this.#lifetime?.cancel();
+    this.#lifetime = clock.after(Math.min(this.expiresWallMs - clock.wallMs(), 2 ** 31 - 1), () =>
+      this.kill('Application is killed by ResourceManager as it has exceeded the lifetime period.'),
+    );
+    return this.expiresWallMs;
   }
 
   accept(queue: Queue): void {

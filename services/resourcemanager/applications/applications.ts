@@ -11,6 +11,7 @@ import type {
 } from '../../../shared/protocol/yarn/records.ts';
 import { decodeCredentials } from '../../../shared/yarn/credentials.ts';
 import { applicationOf, formatApplicationId, formatAttemptId } from '../../../shared/yarn/ids.ts';
+import { accessDenied } from '../access.ts';
 import type { Context } from '../context.ts';
 import { masterRequests } from '../requests.ts';
 import { Application } from './application.ts';
@@ -44,6 +45,13 @@ export class Applications {
     throw ApplicationNotFoundException(
       `Application with id '${formatApplicationId(id)}' doesn't exist in RM. Please check that the job submission was successful.`,
     );
+  }
+
+  /** For a kill, a move, or any other change. */
+  getToModify(id: ApplicationId, user: string): Application {
+    const application = this.get(id);
+    if (this.context.access.mayModify(user, application)) return application;
+    throw accessDenied(`User ${user} cannot perform operation MODIFY_APP on ${application.key}`);
   }
 
   /** Throws what tells an ApplicationMaster to shut down. */

@@ -24,7 +24,7 @@ import { StateMachine } from './state-machine.ts';
 
 /** SCHEDULED waits for the ApplicationMaster's container, LAUNCHED for it to register, FINISHING for it to exit. */
 const TRANSITIONS = {
-  SCHEDULED: ['LAUNCHED', 'KILLED'],
+  SCHEDULED: ['LAUNCHED', 'FAILED', 'KILLED'],
   LAUNCHED: ['RUNNING', 'FAILED', 'KILLED'],
   RUNNING: ['FINISHING', 'FAILED', 'KILLED'],
   FINISHING: ['FINISHED'],
@@ -80,7 +80,7 @@ export class Attempt {
     this.claimant = scheduler.addClaimant(queue, {
       user,
       order: application.order,
-      priority: 0,
+      priority: application.priority,
       masterSize: masterRequests[0]?.size ?? scheduler.minimum,
       masterPartition: scheduler.unlabelled,
     });
@@ -137,6 +137,11 @@ export class Attempt {
 
   kill(diagnostics: string): void {
     this.#end({ state: 'KILLED' }, diagnostics);
+  }
+
+  /** On a user's word. It counts against the application's attempts. */
+  fail(): void {
+    if (!this.isOver && this.state !== 'FINISHING') this.#masterGone('Attempt failed by user.', true);
   }
 
   nextContainerId(): ContainerId {

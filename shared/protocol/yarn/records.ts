@@ -154,6 +154,16 @@ export const BytesEntry = message('hadoop.yarn.StringBytesMapProto', {
   value: optional(2, bytes),
 });
 
+export const ApplicationAccessType = enumeration('hadoop.yarn.ApplicationAccessTypeProto', {
+  APPACCESS_VIEW_APP: 1,
+  APPACCESS_MODIFY_APP: 2,
+});
+
+export const ApplicationAcl = message('hadoop.yarn.ApplicationACLMapProto', {
+  accessType: optional(1, ApplicationAccessType),
+  acl: defaulted(2, string, ' '),
+});
+
 export const ContainerLaunchContext = message('hadoop.yarn.ContainerLaunchContextProto', {
   localResources: repeated(1, LocalResourceEntry),
   /** Credentials, in the format of Hadoop's token files. */
@@ -162,6 +172,7 @@ export const ContainerLaunchContext = message('hadoop.yarn.ContainerLaunchContex
   environment: repeated(4, StringEntry),
   /** Joined by spaces into one line of bash. */
   commands: repeated(5, string),
+  acls: repeated(6, ApplicationAcl),
 });
 export type ContainerLaunchContext = Decoded<typeof ContainerLaunchContext>;
 
@@ -173,6 +184,15 @@ export const FinalApplicationStatus = enumeration('hadoop.yarn.FinalApplicationS
   APP_ENDED: 4,
 });
 export type FinalApplicationStatus = Decoded<typeof FinalApplicationStatus>;
+
+export const TimeoutType = enumeration('hadoop.yarn.ApplicationTimeoutTypeProto', {
+  APP_TIMEOUT_LIFETIME: 1,
+});
+
+export const RequestedTimeout = message('hadoop.yarn.ApplicationTimeoutMapProto', {
+  type: optional(1, TimeoutType),
+  seconds: defaulted(2, int64, 0),
+});
 
 export const ApplicationSubmissionContext = message('hadoop.yarn.ApplicationSubmissionContextProto', {
   applicationId: optional(1, ApplicationId),
@@ -189,7 +209,10 @@ export const ApplicationSubmissionContext = message('hadoop.yarn.ApplicationSubm
   applicationType: defaulted(10, string, 'YARN'),
   keepContainersAcrossAttempts: defaulted(11, bool, false),
   applicationTags: repeated(12, string),
+  /** If positive, attempts that failed longer ago than this no longer count. */
+  failuresValidityMs: defaulted(13, int64, -1),
   nodeLabelExpression: optional(16, string),
   amContainerResourceRequests: repeated(17, ResourceRequest),
+  timeouts: repeated(18, RequestedTimeout),
 });
 export type ApplicationSubmissionContext = Decoded<typeof ApplicationSubmissionContext>;

@@ -26,7 +26,10 @@ import {
   NodeId,
   Priority,
   Resource,
+  TimeoutType,
 } from './records.ts';
+
+export { TimeoutType };
 
 export const ApplicationState = enumeration('hadoop.yarn.YarnApplicationStateProto', {
   NEW: 1,
@@ -71,10 +74,6 @@ export const LogAggregationStatus = enumeration('hadoop.yarn.LogAggregationStatu
   LOG_FAILED: 5,
   LOG_TIME_OUT: 6,
   LOG_RUNNING_WITH_FAILURE: 7,
-});
-
-export const TimeoutType = enumeration('hadoop.yarn.ApplicationTimeoutTypeProto', {
-  APP_TIMEOUT_LIFETIME: 1,
 });
 
 const Timeout = message('hadoop.yarn.ApplicationTimeoutProto', {

@@ -1,0 +1,12 @@
+import { list, type Parser } from './values.ts';
+
+/** Whether a user, who is in these groups, is let in. */
+export type AccessList = (person: Readonly<{ user: string; groups: readonly string[] }>) => boolean;
+
+/** Hadoop's `user,user group,group`. A `*` is everybody, and a leading space means that no user is named. */
+export const accessList: Parser<AccessList> = (value) => {
+  const [userPart = '', ...groupParts] = value.split(' ');
+  const [users, groups] = [list(userPart), list(groupParts.join(' '))];
+  if (users.includes('*') || groups.includes('*')) return () => true;
+  return (person) => users.includes(person.user) || person.groups.some((group) => groups.includes(group));
+};
