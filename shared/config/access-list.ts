@@ -4,9 +4,11 @@ import { list, type Parser } from './values.ts';
 export type AccessList = (person: Readonly<{ user: string; groups: readonly string[] }>) => boolean;
 
 /** Hadoop's `user,user group,group`. A `*` is everybody, and a leading space means that no user is named. */
-export const accessList: Parser<AccessList> = (value) => {
+function parse(value: string): AccessList {
   const [userPart = '', ...groupParts] = value.split(' ');
   const [users, groups] = [list(userPart), list(groupParts.join(' '))];
   if (users.includes('*') || groups.includes('*')) return () => true;
   return (person) => users.includes(person.user) || person.groups.some((group) => groups.includes(group));
-};
+}
+
+export const accessList: Parser<AccessList> = Object.assign(parse, { keepsBlanks: true } as const);

@@ -35,7 +35,7 @@ export class Configuration {
     const value = this.#values.get(key);
     if (value === undefined) return fallback;
     try {
-      return parse(value.trim());
+      return parse(parse.keepsBlanks ? value : value.trim());
     } catch (error) {
       throw new ConfigurationError(`${key} is "${value}": ${asError(error).message}`);
     }

@@ -1,6 +1,7 @@
 // Parsers for setting values, in the spellings that Hadoop accepts. Each throws what it expected.
 
-export type Parser<T> = (text: string) => T;
+/** It is given trimmed text, unless it `keepsBlanks`. */
+export type Parser<T> = ((text: string) => T) & Readonly<{ keepsBlanks?: true }>;
 
 export const text: Parser<string> = (value) => value;
 

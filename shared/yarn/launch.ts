@@ -33,6 +33,7 @@ export type ContainerSpec = Readonly<{
 export function toLaunchContext(spec: ContainerSpec): ContainerLaunchContext {
   const { command, environment = {}, files = {}, credentials = emptyCredentials() } = spec;
   return {
+    acls: [],
     commands: [command],
     environment: Object.entries(environment).map(([key, value]) => ({ key, value })),
     localResources: Object.entries(files).map(([key, file]) => ({ key, value: toLocalResource(file) })),

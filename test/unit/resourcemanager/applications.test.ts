@@ -89,11 +89,11 @@ test('a silent master expires, and is killed', () =>
 test('killing ends an application that runs, or one that waits', () =>
   withResourceManager({}, async (rig) => {
     const node = await rig.node('nm1');
-    const ids = [await rig.submit(), await rig.submit({ resource: { memoryMb: 8192, vcores: 1 } })];
+    const ids = [await rig.submit(), await rig.submit({ resource: { memoryMb: 4096, vcores: 1 } })];
     const master = await rig.launched(node);
     expect((await rig.report(ids[1])).diagnostics).toEqual(
       expect.stringMatching(
-        /ApplicationMasters in queue root.default hold 2048 MB, and the limit is 2048 MB/,
+        /ApplicationMasters in queue root.default hold 1024 MB, and the limit is 2048 MB/,
       ),
     );
     for (const applicationId of [...ids, ...ids]) {
