@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
-import type { Configuration } from '../../shared/config/configuration.ts';
-import type { DaemonSetup, WorkerSetup } from '../../shared/config/daemon.ts';
+import { Configuration, ConfigurationError } from '../../shared/config/configuration.ts';
+import type { DaemonSetup, RereadSettings, WorkerSetup } from '../../shared/config/daemon.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
 import { deferred } from '../../shared/util/deferred.ts';
+import { workerLabels } from '../../shared/yarn/labels.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { startNodeManager } from '../nodemanager/index.ts';
@@ -13,6 +14,7 @@ import type { ShuffleServer } from '../nodemanager/shuffle/shuffle-service.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
+import { replacing, type SettingsSource, type Values } from './settings.ts';
 import { type NodePlan, planNodes, type Shape } from './topology.ts';
 
 export type ClusterSetup = Shape &
@@ -22,6 +24,8 @@ export type ClusterSetup = Shape &
     dataDir: string;
     /** Makes the Host for one life of a node. This alone decides whether the cluster is real or simulated. */
     boot(plan: NodePlan): Revocable;
+    /** Without one, a refresh finds the settings as they were. */
+    source?: SettingsSource;
     /** A simulated cluster has none. */
     web?: WebServers;
   }>;
@@ -48,6 +52,7 @@ export class Cluster {
 
   constructor(private readonly setup: ClusterSetup) {
     const { nameNode, resourceManager, workers } = planNodes(setup);
+    checkLabelledWorkers(setup.config, workers);
     this.#config = setup.config;
     this.nameNode = this.#node(nameNode, (host, daemon) => startNameNodeWith(setup.web, host, daemon));
     this.resourceManager = this.#node(resourceManager, startResourceManager);
@@ -98,6 +103,13 @@ export class Cluster {
     return daemon.audit(query);
   }
 
+  /** As `yarn rmadmin -refreshQueues`, with `changes` on top of what it reads. */
+  async refreshQueues(changes?: Values): Promise<void> {
+    const { daemon } = this.resourceManager;
+    if (!daemon) throw new Error('The ResourceManager is down');
+    await daemon.refreshQueues(changes);
+  }
+
   nodeStatuses(): NodeStatus[] {
     return this.#nodes().map((node) => node.status());
   }
@@ -118,7 +130,24 @@ export class Cluster {
   ): ClusterNode<Daemon> {
     const { boot, secret, superuser, dataDir } = this.setup;
     const setup = { name: plan.name, secret, superuser, dataDir: posix.join(dataDir, plan.name) };
-    return new ClusterNode(plan, boot, (host) => start(host, { ...setup, config: this.#config }));
+    return new ClusterNode(plan, boot, (host) =>
+      start(host, { ...setup, config: this.#config, rereadSettings: this.#reread.bind(this) }),
+    );
+  }
+
+  async #reread(keys: RegExp, changes: Values = {}): ReturnType<RereadSettings> {
+    const { source } = this.setup;
+    const stranger = Object.keys(changes).find((key) => !keys.test(key));
+    if (stranger !== undefined) throw new ConfigurationError(`${stranger} can be changed only by a restart`);
+    const fresh = (await source?.read(changes)) ?? { ...this.#config.toRecord(), ...changes };
+    const refreshed = (): Configuration => new Configuration(replacing(this.#config.toRecord(), keys, fresh));
+    return {
+      config: refreshed(),
+      keep: async () => {
+        this.#config = refreshed();
+        await source?.keep(keys, this.#config.toRecord(), changes);
+      },
+    };
   }
 
   /** One change at a time: a node that is killed while it starts would never finish starting. */
@@ -127,6 +156,15 @@ export class Cluster {
     this.#lastChange = done.catch(() => {});
     return done;
   }
+}
+
+function checkLabelledWorkers(config: Configuration, workers: readonly NodePlan[]): void {
+  const names = new Set(workers.filter(({ role }) => role === 'nodemanager').map(({ name }) => name));
+  const stranger = config.get(workerLabels).find(({ node }) => !names.has(node));
+  if (stranger === undefined) return;
+  throw new ConfigurationError(
+    `${stranger.node} is given a label, but the NodeManagers are nm1 to nm${names.size}`,
+  );
 }
 
 async function startNameNodeWith(
@@ -170,6 +208,7 @@ function addressesOf(nameNode: NameNode, resourceManager: ResourceManager): Reco
     ...nameNodeAddresses(nameNode),
     ...at('resourceManager', resourceManager.clientAddress),
     ...at('scheduler', resourceManager.schedulerAddress),
+    ...at('resourceManagerAdmin', resourceManager.adminAddress),
     ...at('resourceTracker', resourceManager.trackerAddress),
   };
 }

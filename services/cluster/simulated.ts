@@ -28,6 +28,8 @@ export async function startSimulatedCluster(
     secret: host.random.bytes(32),
     superuser: SIMULATED_SUPERUSER,
     dataDir: '/data',
+    // `set` stands for the files: its owner may edit it, and then refresh.
+    source: { read: async (changes) => ({ ...set, ...changes }), keep: async () => {} },
     boot: ({ name, worker }) => sim.machine(worker ? `worker${worker.number}` : 'master').boot(name),
   });
   await cluster.start();

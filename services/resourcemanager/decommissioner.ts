@@ -4,15 +4,15 @@ import type { ClusterNode, Duty } from './cluster-node.ts';
 import type { Context } from './context.ts';
 import { updateNode, withdrawNode } from './node-changes.ts';
 
-/** An empty `included` lets every node in. */
-export type NodeLists = Readonly<{ included: ReadonlySet<string>; excluded: ReadonlySet<string> }>;
+/** Names of nodes, each with the seconds that it has to finish its work, if it has a limit of its own. */
+export type Exclusions = ReadonlyMap<string, number | undefined>;
 
 /**
  * Takes excluded nodes out of service, at once or when their applications are over, and brings them back.
  * Unlike Hadoop's, a decommissioned NodeManager stays connected, since nobody could start it again by hand.
  */
 export class Decommissioner {
-  #lists: NodeLists = { included: new Set(), excluded: new Set() };
+  #exclusions: Exclusions = new Map();
   readonly #deadlines = new Map<ClusterNode, Timer>();
 
   constructor(
@@ -20,18 +20,19 @@ export class Decommissioner {
     private readonly applications: Applications,
   ) {}
 
-  /** With `graceMs`, which may be infinite, the excluded nodes first finish their work. */
-  refresh(nodes: readonly ClusterNode[], lists: NodeLists, graceMs?: number): void {
-    this.#lists = lists;
+  /** With `graceSeconds`, which is negative for no limit, the excluded nodes first finish their work. */
+  refresh(nodes: readonly ClusterNode[], exclusions: Exclusions, graceSeconds?: number): void {
+    this.#exclusions = exclusions;
     for (const node of nodes) {
-      if (!this.#excludes(node)) this.#recommission(node);
-      else if (graceMs !== undefined && node.isInService) this.#drain(node, graceMs);
-      else this.decommission(node);
+      const name = this.#listedName(node);
+      if (name === undefined) this.#recommission(node);
+      else if (graceSeconds === undefined || !node.isInService) this.decommission(node);
+      else this.#drain(node, exclusions.get(name) ?? graceSeconds);
     }
   }
 
   nodeAdded(node: ClusterNode): void {
-    if (this.#excludes(node)) this.decommission(node);
+    if (this.#listedName(node) !== undefined) this.decommission(node);
   }
 
   /** A node is needed for as long as an application that ran there may fetch its shuffle files. */
@@ -54,12 +55,12 @@ export class Decommissioner {
     }
   }
 
-  #drain(node: ClusterNode, graceMs: number): void {
+  #drain(node: ClusterNode, graceSeconds: number): void {
     const isNews = node.duty !== 'DECOMMISSIONING';
     this.#setDuty(node, 'DECOMMISSIONING');
     if (isNews) updateNode(this.context, node, { draining: true });
-    if (Number.isFinite(graceMs)) {
-      const deadline = this.context.host.clock.after(graceMs, () => this.decommission(node));
+    if (graceSeconds >= 0) {
+      const deadline = this.context.host.clock.after(graceSeconds * 1000, () => this.decommission(node));
       this.#deadlines.set(node, deadline);
     }
     this.checkDrained(node);
@@ -83,11 +84,7 @@ export class Decommissioner {
     node.duty = duty;
   }
 
-  #excludes({ names }: ClusterNode): boolean {
-    const { included, excluded } = this.#lists;
-    return (
-      names.some((name) => excluded.has(name)) ||
-      (included.size > 0 && !names.some((name) => included.has(name)))
-    );
+  #listedName({ names }: ClusterNode): string | undefined {
+    return names.find((name) => this.#exclusions.has(name));
   }
 }

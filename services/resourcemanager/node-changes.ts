@@ -18,7 +18,7 @@ export function withdrawNode(
 export function updateNode(
   { scheduler, containers }: Context,
   node: ClusterNode,
-  change: Partial<Pick<ClusterNode, 'label' | 'draining'>>,
+  change: Partial<Pick<ClusterNode, 'label' | 'draining' | 'capability'>>,
 ): void {
   if (!node.isInService) {
     Object.assign(node, change);

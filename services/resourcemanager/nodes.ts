@@ -24,6 +24,15 @@ export class Nodes {
     return [...this.#byName.values()];
   }
 
+  /** By its daemon's name, its host, or its host and port. */
+  named(name: string): ClusterNode | undefined {
+    return this.#byName.get(name) ?? this.all().find(({ names }) => names.includes(name));
+  }
+
+  decommissioning(): ClusterNode[] {
+    return this.all().filter(({ state }) => state === 'DECOMMISSIONING');
+  }
+
   /** An earlier node of this name must have been lost first. */
   add(name: string, registration: NodeRegistration, deliver: (order: Order) => void): ClusterNode {
     const { host, scheduler, containers } = this.context;

@@ -11,6 +11,16 @@ export type DaemonSetup = Readonly<{
   secret: Buffer;
   /** The user who started the cluster. */
   superuser: string;
+  rereadSettings: RereadSettings;
 }>;
+
+/**
+ * The running settings, with those under `keys` as they are now written, and `changes` on top of them.
+ * They are only a draft until `keep` makes them the ones that daemons start with.
+ */
+export type RereadSettings = (
+  keys: RegExp,
+  changes?: Readonly<Record<string, string>>,
+) => Promise<Readonly<{ config: Configuration; keep(): Promise<void> }>>;
 
 export type WorkerSetup = DaemonSetup & Readonly<{ rack: string }>;

@@ -5,7 +5,16 @@ import { registerHadoopCommand } from '../dfs/index.ts';
 type Entry = Readonly<{ description: string; load(): Promise<Program> }>;
 
 /** A run loads only the subcommand that it needs. `yarnProgram` (tool.ts) makes a Program of a YarnTool. */
-export const YARN_COMMANDS = {} as const satisfies Record<string, Entry>;
+export const YARN_COMMANDS = {
+  rmadmin: {
+    description: 'refresh queues, and label, resize or decommission nodes',
+    load: async () => (await import('./rmadmin/index.ts')).rmadmin,
+  },
+  explain: {
+    description: 'say why an application waits, and what to change',
+    load: async () => (await import('./explain.ts')).explain,
+  },
+} as const satisfies Record<string, Entry>;
 
 export function registerYarn(program: Command): void {
   const yarn = program

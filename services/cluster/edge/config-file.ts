@@ -9,6 +9,7 @@ const ConfigFile = z.strictObject({
   nodes: z.coerce.number().optional(),
   racks: z.coerce.number().optional(),
   confDir: z.string().optional(),
+  labels: z.record(z.string(), z.string()).optional(),
   load: z.array(z.string()).optional(),
   set: z.record(z.string(), z.string()).optional(),
 });

@@ -20,7 +20,8 @@ import { writeConfDir } from './conf-dir.ts';
 import { ClusterFolder } from './folder.ts';
 import { loadInto } from './load.ts';
 import { EmbeddedMachine } from './machine.ts';
-import { type ClusterOptions, readWishes, type Wishes } from './options.ts';
+import { asText, type ClusterOptions, readWishes, type Wishes } from './options.ts';
+import { SettingsFiles } from './settings-files.ts';
 import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
 import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
@@ -37,6 +38,8 @@ export interface RunningCluster extends Endpoints {
   /** The latest operations on HDFS, oldest first. */
   audit(query?: AuditQuery): AuditEvent[];
   fault(fault: Fault): Promise<void>;
+  /** As `yarn rmadmin -refreshQueues`. `changes` win over the files from then on, and '' brings back a default. */
+  refreshQueues(changes?: ClusterOptions['set']): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -105,6 +108,7 @@ async function launch(
     superuser,
     secret: Buffer.from(spec.secret, 'hex'),
     dataDir: folder.dataDir,
+    source: new SettingsFiles(folder, spec),
     boot: (plan) => machine.boot(plan),
     web: { nameNode: serveNameNodeWeb, dataNode: serveDataNodeWeb, shuffle: serveShuffle },
   });
@@ -150,6 +154,7 @@ async function launch(
     status,
     audit: (query) => cluster.audit(query),
     fault,
+    refreshQueues: (changes) => cluster.refreshQueues(asText(changes)),
     stop,
   };
 }

@@ -1,5 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigurationError } from '../../../shared/config/configuration.ts';
+import { workerLabels } from '../../../shared/yarn/labels.ts';
+import type { Values } from '../settings.ts';
 import { type LoadEntry, scanLoad } from './load.ts';
 
 export type ClusterOptions = Readonly<{
@@ -9,6 +11,8 @@ export type ClusterOptions = Readonly<{
   racks?: number;
   /** Settings under Hadoop's keys. They win over those of `confDir` and `config`. */
   set?: Readonly<Record<string, string | number | boolean>>;
+  /** YARN's node labels, by NodeManager: `{ nm1: 'gpu', nm2: 'spot(exclusive=false)' }`. */
+  labels?: Readonly<Record<string, string>>;
   /** A Hadoop configuration folder. Its addresses and local folders are ignored. */
   confDir?: string;
   /** Local folders to copy into HDFS, each as `LOCAL_DIR[:HDFS_PATH]`. The default path is /FOLDER_NAME. */
@@ -17,13 +21,16 @@ export type ClusterOptions = Readonly<{
   config?: string;
 }>;
 
+/** The file and folder that settings come from, by absolute path, and those that win over them. */
+export type Origin = Readonly<{ config?: string; confDir?: string; set: Values }>;
+
 /** Options with their files read. What is undefined was not asked for. */
 export type Wishes = Readonly<{
   nodes?: number;
   racks?: number;
   set: Readonly<Record<string, string>>;
-  /** Whether `set` comes from a file or folder, and so is all that is wanted. */
-  replacesSettings: boolean;
+  /** With one, `set` comes from a file or folder, and so is all that is wanted. */
+  origin?: Origin;
   /** Keys of a configuration folder that are about the machines it was written for. */
   ignoredKeys: readonly string[];
   load: readonly LoadEntry[];
@@ -38,27 +45,51 @@ const QUEUE_KEY = /^yarn\.scheduler\.capacity\./;
 const VOLUMES_KEY = 'dfs.datanode.data.dir';
 
 export async function readWishes(options: ClusterOptions): Promise<Wishes> {
+  const { config, confDir } = options;
+  const { file, set, ignoredKeys } = await readFiles(options);
+  const loads = await Promise.all([
+    ...(file.load ?? []).map((load) => scanLoad(load, dirname(config ?? '.'))),
+    ...(options.load ?? []).map((load) => scanLoad(load)),
+  ]);
+  const paths = { config: config && resolve(config), confDir: confDir && resolve(confDir) };
+  return {
+    nodes: checkedCount('nodes', options.nodes ?? file.nodes),
+    racks: checkedCount('racks', options.racks ?? file.racks),
+    set,
+    origin: (config ?? confDir) === undefined ? undefined : { ...paths, set: settingsIn(options) },
+    ignoredKeys,
+    load: loads.flat(),
+  };
+}
+
+/** The settings as they are now written. */
+export async function readOrigin(origin: Origin): Promise<Values> {
+  return (await readFiles(origin)).set;
+}
+
+export function asText(set: ClusterOptions['set'] = {}): Values {
+  return Object.fromEntries(Object.entries(set).map(([key, value]) => [key, String(value)]));
+}
+
+async function readFiles(
+  options: ClusterOptions,
+): Promise<Pick<Wishes, 'set' | 'ignoredKeys'> & Readonly<{ file: ClusterOptions }>> {
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const confDir = options.confDir ?? file.confDir;
   const fromFolder = confDir === undefined ? [] : await readConfDir(confDir);
   const isIgnored = ([key, value]: [string, string]): boolean =>
     NAMES_A_PLACE.test(key) && !QUEUE_KEY.test(key) && !(key === VOLUMES_KEY && value.includes('['));
-  const explicit = Object.entries({ ...file.set, ...options.set }).map(([key, value]) => [
-    key,
-    String(value),
-  ]);
-  const loads = await Promise.all([
-    ...(file.load ?? []).map((load) => scanLoad(load, dirname(options.config ?? '.'))),
-    ...(options.load ?? []).map((load) => scanLoad(load)),
-  ]);
+  const honoured = Object.fromEntries(fromFolder.filter((entry) => !isIgnored(entry)));
   return {
-    nodes: checkedCount('nodes', options.nodes ?? file.nodes),
-    racks: checkedCount('racks', options.racks ?? file.racks),
-    set: Object.fromEntries([...fromFolder.filter((entry) => !isIgnored(entry)), ...explicit]),
-    replacesSettings: confDir !== undefined || options.config !== undefined,
+    file,
+    set: { ...honoured, ...settingsIn(file), ...settingsIn(options) },
     ignoredKeys: fromFolder.filter(isIgnored).map(([key]) => key),
-    load: loads.flat(),
   };
+}
+
+function settingsIn({ set, labels }: ClusterOptions): Values {
+  const labelled = labels && Object.entries(labels).map(([node, label]) => `${node}=${label}`);
+  return asText({ ...(labelled && { [workerLabels.key]: labelled.join(',') }), ...set });
 }
 
 // The parsers are loaded only by those who have a file for them.

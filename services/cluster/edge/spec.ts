@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Wishes } from './options.ts';
+import type { Origin, Wishes } from './options.ts';
 
 const SPEC_VERSION = 1;
 
@@ -9,6 +9,8 @@ export type ClusterSpec = Readonly<{
   nodes: number;
   racks: number;
   set: Readonly<Record<string, string>>;
+  /** Undefined if no file or folder was ever named. */
+  origin?: Origin;
   randomPorts: boolean;
   ephemeral: boolean;
   /** In hexadecimal. */
@@ -45,6 +47,7 @@ export function nextSpec(stored: ClusterSpec | undefined, wishes: Wishes, mode: 
     nodes: wishes.nodes ?? stored?.nodes ?? 4,
     racks: wishes.racks ?? stored?.racks ?? 2,
     set: withoutEmptyValues({ ...keptSettings(stored, wishes), ...wishes.set }),
+    origin: wishes.origin ?? (stored?.origin && overridden(stored.origin, wishes.set)),
     randomPorts: mode.randomPorts ?? stored?.randomPorts ?? false,
     ephemeral: mode.ephemeral ?? false,
     secret: stored?.secret ?? randomBytes(32).toString('hex'),
@@ -52,11 +55,15 @@ export function nextSpec(stored: ClusterSpec | undefined, wishes: Wishes, mode: 
 }
 
 /** A configuration file or folder replaces the old settings, or a key that was taken out of it would live on. */
-function keptSettings(stored: ClusterSpec | undefined, { replacesSettings }: Wishes): ClusterSpec['set'] {
-  return replacesSettings || !stored ? {} : stored.set;
+function keptSettings(stored: ClusterSpec | undefined, { origin }: Wishes): ClusterSpec['set'] {
+  return origin || !stored ? {} : stored.set;
+}
+
+export function overridden(origin: Origin, set: ClusterSpec['set']): Origin {
+  return { ...origin, set: { ...origin.set, ...set } };
 }
 
 /** `--set KEY=` brings back the default. */
-function withoutEmptyValues(set: ClusterSpec['set']): ClusterSpec['set'] {
+export function withoutEmptyValues(set: ClusterSpec['set']): ClusterSpec['set'] {
   return Object.fromEntries(Object.entries(set).filter(([, value]) => value !== ''));
 }

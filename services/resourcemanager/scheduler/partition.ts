@@ -20,7 +20,7 @@ export class PoolNode {
     readonly id: string,
     readonly host: string,
     readonly rack: string,
-    readonly capability: Resource,
+    public capability: Resource,
     public label = NO_LABEL,
   ) {
     this.locations = [host, rack, ANY_LOCATION];

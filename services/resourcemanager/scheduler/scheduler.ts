@@ -78,10 +78,10 @@ export class Scheduler {
     this.partition(node.label).remove(node);
   }
 
-  /** Changes a node's label, or whether it drains. `grants` are its containers, which stay. */
+  /** Changes a node's label or size, or whether it drains. `grants` are its containers, which stay. */
   updateNode(
     node: PoolNode,
-    change: Partial<Pick<PoolNode, 'label' | 'draining'>>,
+    change: Partial<Pick<PoolNode, 'label' | 'draining' | 'capability'>>,
     grants: readonly Grant[],
   ): void {
     for (const grant of grants) grant.claim.release(grant);

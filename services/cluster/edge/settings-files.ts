@@ -1,0 +1,38 @@
+import { readHadoopFolder } from '../../../shared/config/edge/hadoop-folder.ts';
+import { KeyedLock } from '../../../shared/util/keyed-lock.ts';
+import { replacing, type SettingsSource, type Values } from '../settings.ts';
+import { writeConfDir } from './conf-dir.ts';
+import type { ClusterFolder } from './folder.ts';
+import { readOrigin } from './options.ts';
+import { type ClusterSpec, overridden, withoutEmptyValues } from './spec.ts';
+
+/** The files that a cluster was started with, or if there were none, the `conf` folder that it wrote itself. */
+export class SettingsFiles implements SettingsSource {
+  readonly #writes = new KeyedLock<ClusterFolder>();
+
+  constructor(
+    private readonly folder: ClusterFolder,
+    private spec: ClusterSpec,
+  ) {}
+
+  async read(changes: Values): Promise<Values> {
+    const { origin } = this.spec;
+    const values = origin ? await readOrigin(origin) : await readHadoopFolder(this.folder.confDir);
+    return withoutEmptyValues({ ...values, ...changes });
+  }
+
+  keep(keys: RegExp, running: Values, changes: Values): Promise<void> {
+    const { origin, set } = this.spec;
+    const spec = {
+      ...this.spec,
+      set: replacing(set, keys, running),
+      origin: origin && overridden(origin, changes),
+    };
+    this.spec = spec;
+    return this.#writes.run(this.folder, async () => {
+      await this.folder.writeSpec(spec);
+      // Otherwise the folder is what was just read, and its files stay as the user wrote them.
+      if (origin || Object.keys(changes).length > 0) await writeConfDir(this.folder.confDir, running);
+    });
+  }
+}
