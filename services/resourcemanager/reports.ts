@@ -1,5 +1,6 @@
 // The ResourceManager's state, in the words of Hadoop's client protocol.
 import type { Decoded, Encodable } from '../../shared/protocol/schema.ts';
+import type { Resource } from '../../shared/protocol/yarn/records.ts';
 import type {
   ApplicationReport,
   ApplicationState,
@@ -8,7 +9,10 @@ import type {
   ContainerReport,
   EncodableQueueInfo,
   NodeReport,
+  ResourceUsageReport,
 } from '../../shared/protocol/yarn/reports.ts';
+import { formatExpiry } from '../../shared/yarn/expiry.ts';
+import { DEFAULT_PARTITION } from '../../shared/yarn/names.ts';
 import type { Application } from './applications/application.ts';
 import type { Attempt } from './applications/attempt.ts';
 import type { ClusterNode } from './cluster-node.ts';
@@ -17,8 +21,20 @@ import type { Context } from './context.ts';
 import { explain } from './explain.ts';
 import { fraction } from './scheduler/calculator.ts';
 import type { Queue } from './scheduler/queue.ts';
-import { NO_RESOURCES, Usage } from './scheduler/resources.ts';
+import { plus, Usage } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
+
+type UsageReport = Omit<Decoded<typeof ResourceUsageReport>, `preempted${string}`>;
+
+const LIFETIME = 'APP_TIMEOUT_LIFETIME' as const;
+const LABEL_NOT_SET = '<Not set>';
+const WITHHELD = {
+  diagnostics: 'N/A',
+  host: 'N/A',
+  rpcPort: -1,
+  trackingUrl: 'N/A',
+  originalTrackingUrl: 'N/A',
+};
 
 export function publicState({ state }: Application): ApplicationState {
   return state === 'FINISHING' ? 'FINISHED' : state;
@@ -33,45 +49,89 @@ export function diagnosticsOf(application: Application, scheduler: Scheduler): s
   return explain(application, scheduler) ?? application.diagnostics;
 }
 
+/** A viewer whom its access list leaves out learns little more than its name and state. */
 export function applicationReport(
-  { scheduler, tokens }: Context,
+  context: Context,
   application: Application,
   viewer: string,
 ): Encodable<typeof ApplicationReport> {
   const { attempt, submission } = application;
-  const { id, user, spec } = submission;
-  const used = attempt?.claimant.used ?? new Usage();
-  const trackingUrl = attempt?.master.trackingUrl || 'N/A';
-  const awaitsViewer = spec.unmanagedAm && attempt?.state === 'LAUNCHED' && viewer === user;
-  return {
+  const { id, user, spec, masterRequests } = submission;
+  const outline = {
     applicationId: id,
-    currentAttemptId: attempt?.id,
     user,
     queue: queuePath(application),
     name: spec.applicationName,
     applicationType: spec.applicationType,
     applicationTags: spec.applicationTags,
     unmanaged: spec.unmanagedAm,
-    priority: { priority: 0 },
+    priority: { priority: application.priority },
+    label:
+      spec.nodeLabelExpression === undefined
+        ? LABEL_NOT_SET
+        : spec.nodeLabelExpression.trim() || DEFAULT_PARTITION,
+    masterLabel: masterRequests[0] && (masterRequests[0].label || DEFAULT_PARTITION),
     state: publicState(application),
     finalStatus: application.finalStatus,
-    diagnostics: diagnosticsOf(application, scheduler),
-    progress: application.isOver ? 1 : attempt?.progress,
-    host: attempt?.master.host ?? 'N/A',
-    rpcPort: attempt?.master.rpcPort ?? -1,
-    trackingUrl,
-    originalTrackingUrl: trackingUrl,
     submitTimeMs: application.submittedWallMs,
     startTimeMs: application.submittedWallMs,
     launchTimeMs: application.attempts[0]?.launchedWallMs,
     finishTimeMs: application.finishedWallMs,
-    resourceUsage: {
-      numUsedContainers: used.containers,
-      usedResources: used,
-      reservedResources: NO_RESOURCES,
-      neededResources: used,
-    },
-    amRmToken: awaitsViewer ? tokens.issueAmRmToken(attempt.id) : undefined,
+    timeouts: [{ type: LIFETIME, timeout: { type: LIFETIME, ...lifetimeOf(context, application) } }],
+  };
+  if (!context.access.mayView(viewer, application)) return { ...outline, ...WITHHELD };
+
+  const trackingUrl = attempt?.master.trackingUrl || 'N/A';
+  const awaitsViewer = spec.unmanagedAm && attempt?.state === 'LAUNCHED' && viewer === user;
+  return {
+    ...outline,
+    currentAttemptId: attempt?.id,
+    diagnostics: diagnosticsOf(application, context.scheduler),
+    progress: progressOf(application),
+    host: attempt?.master.host ?? 'N/A',
+    rpcPort: attempt?.master.rpcPort ?? -1,
+    trackingUrl,
+    originalTrackingUrl: trackingUrl,
+    resourceUsage: usageOf(context, application),
+    amRmToken: awaitsViewer ? context.tokens.issueAmRmToken(attempt.id) : undefined,
+  };
+}
+
+/** From 0 to 1. */
+export function progressOf({ isOver, attempt }: Application): number {
+  return isOver ? 1 : (attempt?.progress ?? 0);
+}
+
+export function lifetimeOf(
+  { host }: Context,
+  { expiresWallMs, isOver }: Application,
+): Readonly<{ expiry: string; remainingSeconds: number }> {
+  if (expiresWallMs === undefined) return { expiry: 'UNLIMITED', remainingSeconds: -1 };
+  const remainingMs = isOver ? 0 : Math.max(expiresWallMs - host.clock.wallMs(), 0);
+  return { expiry: formatExpiry(expiresWallMs), remainingSeconds: Math.floor(remainingMs / 1000) };
+}
+
+export function usageOf({ scheduler }: Context, { claimant, consumed }: Application): UsageReport {
+  const used = claimant?.used ?? new Usage();
+  const reserved = new Usage();
+  for (const { size } of claimant ? scheduler.reservations.heldBy(claimant) : []) reserved.add(size, 1);
+  const percentOf = (whole: Resource): number => 100 * scheduler.policy.calculator.share(used, whole);
+  const memorySeconds = Math.floor(consumed.memoryMbSeconds);
+  const vcoreSeconds = Math.floor(consumed.vcoreSeconds);
+  return {
+    numUsedContainers: used.containers,
+    numReservedContainers: reserved.containers,
+    usedResources: used.resource,
+    reservedResources: reserved.resource,
+    neededResources: plus(used, reserved),
+    queueUsagePercent: claimant ? percentOf(scheduler.policy.standing(claimant.home.account).guarantee) : 0,
+    clusterUsagePercent: percentOf(scheduler.total),
+    memorySeconds,
+    vcoreSeconds,
+    resourceSeconds: [
+      { key: 'memory-mb', value: memorySeconds },
+      { key: 'vcores', value: vcoreSeconds },
+    ],
   };
 }
 

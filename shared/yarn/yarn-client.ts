@@ -4,8 +4,16 @@ import type { Host } from '../host/host.ts';
 import type { Argument } from '../protocol/protocol.ts';
 import { ApplicationClientProtocol } from '../protocol/yarn/application-client.ts';
 import { present } from '../protocol/yarn/exceptions.ts';
-import type { ApplicationId, Resource } from '../protocol/yarn/records.ts';
-import type { ApplicationReport, ApplicationState, NodeReport } from '../protocol/yarn/reports.ts';
+import type { ApplicationAttemptId, ApplicationId, ContainerId, Resource } from '../protocol/yarn/records.ts';
+import type {
+  ApplicationReport,
+  ApplicationState,
+  AttemptReport,
+  ContainerReport,
+  NodeReport,
+  QueueInfo,
+} from '../protocol/yarn/reports.ts';
+import type { SignalCommand } from '../protocol/yarn/signals.ts';
 import { RpcClient } from '../rpc/client.ts';
 import { type ContainerSpec, toLaunchContext } from './launch.ts';
 import { pollUntil } from './poll.ts';
@@ -107,6 +115,61 @@ export class YarnClient {
       () => this.#rpc.call('forceKillApplication', { applicationId, diagnostics }),
       ({ isKillCompleted }) => isKillCompleted,
     );
+  }
+
+  async move(applicationId: ApplicationId, queue: string): Promise<void> {
+    await this.#rpc.call('moveApplicationAcrossQueues', { applicationId, queue });
+  }
+
+  /** Returns the priority that it now has, which the cluster may have capped. */
+  async setPriority(applicationId: ApplicationId, priority: number): Promise<number> {
+    const answer = await this.#rpc.call('updateApplicationPriority', {
+      applicationId,
+      priority: { priority },
+    });
+    return present(answer.priority, 'a priority').priority;
+  }
+
+  /** Takes and returns a time as `formatExpiry` writes it. The queue may allow less than is asked for. */
+  async setExpiry(applicationId: ApplicationId, expiry: string): Promise<string> {
+    const { timeouts } = await this.#rpc.call('updateApplicationTimeouts', {
+      applicationId,
+      timeouts: [{ type: 'APP_TIMEOUT_LIFETIME', expiry }],
+    });
+    return present(timeouts[0], 'a timeout').expiry;
+  }
+
+  async attempts(applicationId: ApplicationId): Promise<AttemptReport[]> {
+    return (await this.#rpc.call('getApplicationAttempts', { applicationId })).attempts;
+  }
+
+  async attempt(attemptId: ApplicationAttemptId): Promise<AttemptReport> {
+    const { report } = await this.#rpc.call('getApplicationAttemptReport', { attemptId });
+    return present(report, 'an attempt report');
+  }
+
+  async failAttempt(attemptId: ApplicationAttemptId): Promise<void> {
+    await this.#rpc.call('failApplicationAttempt', { attemptId });
+  }
+
+  /** Those that have not ended. */
+  async containers(attemptId: ApplicationAttemptId): Promise<ContainerReport[]> {
+    return (await this.#rpc.call('getContainers', { attemptId })).containers;
+  }
+
+  async container(containerId: ContainerId): Promise<ContainerReport> {
+    const { report } = await this.#rpc.call('getContainerReport', { containerId });
+    return present(report, 'a container report');
+  }
+
+  async signal(containerId: ContainerId, command: SignalCommand): Promise<void> {
+    await this.#rpc.call('signalToContainer', { containerId, command });
+  }
+
+  /** With all the queues below it. Undefined unless the name picks out exactly one. */
+  async queue(queueName: string): Promise<QueueInfo | undefined> {
+    return (await this.#rpc.call('getQueueInfo', { queueName, includeChildQueues: true, recursive: true }))
+      .queue;
   }
 
   async nodes(states: readonly NonNullable<NodeReport['state']>[] = ['NS_RUNNING']): Promise<NodeReport[]> {

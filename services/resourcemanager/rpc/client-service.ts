@@ -5,9 +5,13 @@ import {
   YARNFeatureNotEnabledException,
   YarnException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
+import type { ApplicationAttemptId, ApplicationId } from '../../../shared/protocol/yarn/records.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
-import { formatContainerId } from '../../../shared/yarn/ids.ts';
+import { formatExpiry, parseExpiry } from '../../../shared/yarn/expiry.ts';
+import { applicationOf, attemptOf, formatContainerId } from '../../../shared/yarn/ids.ts';
 import { admits, passes } from '../application-filter.ts';
+import type { Application } from '../applications/application.ts';
+import type { Attempt } from '../applications/attempt.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import {
   applicationReport,
@@ -27,7 +31,19 @@ const QUEUE_RIGHTS = [
 ] as const;
 
 export function clientService({ context, applications, nodes }: ResourceManager): Service {
-  const { scheduler, containers, labels, settings } = context;
+  const { access, scheduler, containers, labels, settings } = context;
+
+  function toView(id: ApplicationId, user: string): Application {
+    const application = applications.get(id);
+    if (access.mayView(user, application)) return application;
+    throw YarnException(`User ${user} does not have privilege to see this application ${application.key}`);
+  }
+
+  function attemptToView(id: ApplicationAttemptId, user: string): Attempt {
+    toView(applicationOf(id), user);
+    return applications.getAttempt(id);
+  }
+
   const labelledNodes = (): ClusterNode[] => nodes.all().filter(({ label }) => label !== NO_LABEL);
 
   return service(ApplicationClientProtocol, {
@@ -50,7 +66,8 @@ export function clientService({ context, applications, nodes }: ResourceManager)
       const found = applications
         .all()
         .filter((application) => passes(application, filter))
-        .filter(({ submission }) => filter.scope !== 'OWN' || submission.user === caller.user);
+        .filter(({ submission }) => filter.scope !== 'OWN' || submission.user === caller.user)
+        .filter((application) => filter.scope !== 'VIEWABLE' || access.mayView(caller.user, application));
       return {
         applications: found
           .slice(0, filter.limit)
@@ -59,7 +76,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     },
 
     forceKillApplication({ applicationId, diagnostics }, { caller }) {
-      const application = applications.get(present(applicationId, 'an application id'));
+      const application = applications.getToModify(present(applicationId, 'an application id'), caller.user);
       const note = diagnostics?.trim() ? ` with diagnostic message: ${diagnostics.trim()}` : '';
       application.kill(
         `Application ${application.key} was killed by user ${caller.user} at ${caller.ip}${note}`,
@@ -67,35 +84,67 @@ export function clientService({ context, applications, nodes }: ResourceManager)
       return { isKillCompleted: true };
     },
 
-    getApplicationAttemptReport: ({ attemptId }) => ({
-      report: attemptReport(applications.getAttempt(present(attemptId, 'an attempt id'))),
+    moveApplicationAcrossQueues({ applicationId, queue }, { caller }) {
+      applications.getToModify(applicationId, caller.user).moveTo(queue, caller.user);
+      return {};
+    },
+
+    updateApplicationPriority: ({ applicationId, priority }, { caller }) => ({
+      priority: {
+        priority: applications.getToModify(applicationId, caller.user).setPriority(priority.priority),
+      },
     }),
 
-    getApplicationAttempts: ({ applicationId }) => ({
-      attempts: applications.get(present(applicationId, 'an application id')).attempts.map(attemptReport),
+    updateApplicationTimeouts({ applicationId, timeouts: [wanted] }, { caller }) {
+      const application = applications.getToModify(applicationId, caller.user);
+      if (wanted === undefined) {
+        throw YarnException(
+          'At least one ApplicationTimeoutType should be configured for updating timeouts.',
+        );
+      }
+      return {
+        timeouts: [{ ...wanted, expiry: formatExpiry(application.setExpiry(parseExpiry(wanted.expiry))) }],
+      };
+    },
+
+    failApplicationAttempt({ attemptId }, { caller }) {
+      const id = present(attemptId, 'an attempt id');
+      applications.getToModify(applicationOf(id), caller.user);
+      applications.getAttempt(id).fail();
+      return {};
+    },
+
+    signalToContainer(request, { caller }) {
+      const container = containers.find(request.containerId);
+      if (container === undefined) {
+        throw YarnException(`Trying to signal an absent container ${formatContainerId(request.containerId)}`);
+      }
+      applications.getToModify(applicationOf(container.id), caller.user);
+      container.node.send({ signalContainer: request });
+      return {};
+    },
+
+    getApplicationAttemptReport: ({ attemptId }, { caller }) => ({
+      report: attemptReport(attemptToView(present(attemptId, 'an attempt id'), caller.user)),
     }),
 
-    getContainerReport({ containerId }) {
+    getApplicationAttempts: ({ applicationId }, { caller }) => ({
+      attempts: toView(present(applicationId, 'an application id'), caller.user).attempts.map(attemptReport),
+    }),
+
+    getContainerReport({ containerId }, { caller }) {
       const id = present(containerId, 'a container id');
+      attemptToView(attemptOf(id), caller.user);
       const container = containers.find(id);
       if (container !== undefined) return { report: containerReport(container) };
       throw ContainerNotFoundException(`Container with id '${formatContainerId(id)}' doesn't exist in RM.`);
     },
 
-    getContainers: ({ attemptId }) => ({
-      containers: [...applications.getAttempt(present(attemptId, 'an attempt id')).containers].map(
+    getContainers: ({ attemptId }, { caller }) => ({
+      containers: [...attemptToView(present(attemptId, 'an attempt id'), caller.user).containers].map(
         containerReport,
       ),
     }),
-
-    signalToContainer(request) {
-      const container = containers.find(request.containerId);
-      if (container === undefined) {
-        throw YarnException(`Trying to signal an absent container ${formatContainerId(request.containerId)}`);
-      }
-      container.node.send({ signalContainer: request });
-      return {};
-    },
 
     getClusterMetrics: () => ({ metrics: countNodes(nodes.all()) }),
 
@@ -141,8 +190,8 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     getQueueUserAcls: (_request, { caller }) => ({
       queues: scheduler.queues.root.subtree().map((queue) => ({
         queueName: queue.path,
-        rights: QUEUE_RIGHTS.filter(([access]) =>
-          scheduler.policy.permits({ user: caller.user, groups: [] }, access, queue),
+        rights: QUEUE_RIGHTS.filter(([kind]) =>
+          scheduler.policy.permits(access.person(caller.user), kind, queue),
         ).map(([, right]) => right),
       })),
     }),

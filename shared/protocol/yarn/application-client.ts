@@ -16,6 +16,7 @@ import {
   ApplicationId,
   ApplicationSubmissionContext,
   ContainerId,
+  Priority,
   Resource,
 } from './records.ts';
 import {
@@ -28,6 +29,7 @@ import {
   NodeState,
   QueueInfo,
   QueueRights,
+  TimeoutType,
 } from './reports.ts';
 import { SignalContainer } from './signals.ts';
 
@@ -37,6 +39,12 @@ const ResourceType = message('hadoop.yarn.ResourceTypeInfoProto', {
   name: required(1, string),
   units: optional(2, string),
   kind: optional(3, enumeration('hadoop.yarn.ResourceTypesProto', { COUNTABLE: 0 })),
+});
+
+const Expiry = message('hadoop.yarn.ApplicationUpdateTimeoutMapProto', {
+  type: optional(1, TimeoutType),
+  /** A date and time. */
+  expiry: defaulted(2, string, ''),
 });
 
 /** From clients to the ResourceManager, at `yarn.resourcemanager.address`. */
@@ -136,6 +144,33 @@ export const ApplicationClientProtocol = protocol('org.apache.hadoop.yarn.api.Ap
   getLabelsToNodes: method(
     message('hadoop.yarn.GetLabelsToNodesRequestProto', { labels: repeated(1, string) }),
     message('hadoop.yarn.GetLabelsToNodesResponseProto', { labels: repeated(1, NodesOfLabel) }),
+  ),
+  moveApplicationAcrossQueues: method(
+    message('hadoop.yarn.MoveApplicationAcrossQueuesRequestProto', {
+      applicationId: required(1, ApplicationId),
+      queue: required(2, string),
+    }),
+    message('hadoop.yarn.MoveApplicationAcrossQueuesResponseProto', {}),
+  ),
+  updateApplicationPriority: method(
+    message('hadoop.yarn.UpdateApplicationPriorityRequestProto', {
+      applicationId: required(1, ApplicationId),
+      priority: required(2, Priority),
+    }),
+    message('hadoop.yarn.UpdateApplicationPriorityResponseProto', { priority: optional(1, Priority) }),
+  ),
+  updateApplicationTimeouts: method(
+    message('hadoop.yarn.UpdateApplicationTimeoutsRequestProto', {
+      applicationId: required(1, ApplicationId),
+      timeouts: repeated(2, Expiry),
+    }),
+    message('hadoop.yarn.UpdateApplicationTimeoutsResponseProto', { timeouts: repeated(1, Expiry) }),
+  ),
+  failApplicationAttempt: method(
+    message('hadoop.yarn.FailApplicationAttemptRequestProto', {
+      attemptId: optional(1, ApplicationAttemptId),
+    }),
+    message('hadoop.yarn.FailApplicationAttemptResponseProto', {}),
   ),
   signalToContainer: method(SignalContainer, message('hadoop.yarn.SignalContainerResponseProto', {})),
   getResourceTypeInfo: method(
