@@ -26,6 +26,7 @@ export class Configuration {
   constructor(
     values: Readonly<Record<string, string>> = {},
     private readonly askedFor = new Set<string>(),
+    private readonly notHonoured = new Set<string>(),
   ) {
     this.#values = new Map(Object.entries(values));
   }
@@ -52,11 +53,20 @@ export class Configuration {
 
   /** Reading a key from the result counts as reading it here. */
   with(overrides: Readonly<Record<string, string>>): Configuration {
-    return new Configuration({ ...this.toRecord(), ...overrides }, this.askedFor);
+    return new Configuration({ ...this.toRecord(), ...overrides }, this.askedFor, this.notHonoured);
   }
 
   toRecord(): Record<string, string> {
     return Object.fromEntries(this.#values);
+  }
+
+  /** For a part of a value that has no effect, although its key was read. */
+  noteUnhonoured(part: string): void {
+    this.notHonoured.add(part);
+  }
+
+  unhonoured(): string[] {
+    return [...this.notHonoured];
   }
 
   unreadKeys(): string[] {

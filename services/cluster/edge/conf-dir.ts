@@ -1,5 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ALLOCATION_FILE_NAME, allocationText } from '../../../shared/config/allocation-file.ts';
 import { formatSiteXml } from '../../../shared/config/site-xml.ts';
 
 const CORE_FILE = 'core-site.xml';
@@ -38,11 +39,16 @@ export async function writeConfDir(
   settings: Readonly<Record<string, string>>,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  const all = Object.entries({ ...clientDefaults(settings), ...settings });
+  const { [allocationText.key]: allocations, ...properties } = settings;
+  const all = Object.entries({ ...clientDefaults(settings), ...properties });
   const writes = FILE_BY_PREFIX.map(([, file]) => {
     const entries = all.filter(([key]) => fileOf(key) === file);
     return writeFile(join(folder, file), formatSiteXml(Object.fromEntries(entries)));
   });
+  const allocationPath = join(folder, ALLOCATION_FILE_NAME);
+  writes.push(
+    allocations === undefined ? rm(allocationPath, { force: true }) : writeFile(allocationPath, allocations),
+  );
   await Promise.all(writes);
 }
 

@@ -141,6 +141,7 @@ async function launch(
   const unread = config.unreadKeys().filter((key) => key in spec.set);
   const warnings = [
     ...listed('Passed on to clients, but without effect on the cluster', unread),
+    ...listed('Not honoured', config.unhonoured()),
     ...(writable ? [] : ['HDFS is in safe mode and refuses writes: some blocks are on no DataNode.']),
     ...loadWarnings,
   ];

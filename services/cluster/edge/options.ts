@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { ConfigurationError } from '../../../shared/config/configuration.ts';
 import { workerLabels } from '../../../shared/yarn/labels.ts';
 import type { Values } from '../settings.ts';
+import { withAllocationFile } from './allocation-file.ts';
 import { type LoadEntry, scanLoad } from './load.ts';
 
 export type ClusterOptions = Readonly<{
@@ -80,9 +81,10 @@ async function readFiles(
   const isIgnored = ([key, value]: [string, string]): boolean =>
     NAMES_A_PLACE.test(key) && !QUEUE_KEY.test(key) && !(key === VOLUMES_KEY && value.includes('['));
   const honoured = Object.fromEntries(fromFolder.filter((entry) => !isIgnored(entry)));
+  const set = { ...honoured, ...settingsIn(file), ...settingsIn(options) };
   return {
     file,
-    set: { ...honoured, ...settingsIn(file), ...settingsIn(options) },
+    set: await withAllocationFile(set, confDir ?? (options.config && dirname(options.config))),
     ignoredKeys: fromFolder.filter(isIgnored).map(([key]) => key),
   };
 }

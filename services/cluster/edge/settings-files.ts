@@ -1,6 +1,8 @@
+import { allocationFile } from '../../../shared/config/allocation-file.ts';
 import { readHadoopFolder } from '../../../shared/config/edge/hadoop-folder.ts';
 import { KeyedLock } from '../../../shared/util/keyed-lock.ts';
 import { replacing, type SettingsSource, type Values } from '../settings.ts';
+import { withAllocationFile } from './allocation-file.ts';
 import { writeConfDir } from './conf-dir.ts';
 import type { ClusterFolder } from './folder.ts';
 import { readOrigin } from './options.ts';
@@ -17,7 +19,7 @@ export class SettingsFiles implements SettingsSource {
 
   async read(changes: Values): Promise<Values> {
     const { origin } = this.spec;
-    const values = origin ? await readOrigin(origin) : await readHadoopFolder(this.folder.confDir);
+    const values = origin ? await readOrigin(origin) : await this.#readOwn();
     return withoutEmptyValues({ ...values, ...changes });
   }
 
@@ -34,5 +36,12 @@ export class SettingsFiles implements SettingsSource {
       // Otherwise the folder is what was just read, and its files stay as the user wrote them.
       if (origin || Object.keys(changes).length > 0) await writeConfDir(this.folder.confDir, running);
     });
+  }
+
+  async #readOwn(): Promise<Values> {
+    const { confDir } = this.folder;
+    const values = await readHadoopFolder(confDir);
+    // The folder's copy of a file that is named elsewhere must not hide that the original has gone.
+    return withAllocationFile(values, allocationFile.key in values ? undefined : confDir);
   }
 }

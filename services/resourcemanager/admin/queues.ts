@@ -23,7 +23,10 @@ export async function refreshQueues(
   scheduler.reconfigure(policy);
   containers.allocateSoon();
   await keep();
-  const withoutEffect = config.unreadKeys().filter((key) => QUEUE_KEYS.test(key));
+  const withoutEffect = [
+    ...config.unreadKeys().filter((key) => QUEUE_KEYS.test(key)),
+    ...config.unhonoured(),
+  ];
   if (withoutEffect.length > 0)
     host.log.warn({ withoutEffect }, 'Queues refreshed, but some keys are not honoured');
   else host.log.info({}, 'Queues refreshed');

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asError } from '../../util/errors.ts';
 import { decodeText } from '../../util/text.ts';
+import { ALLOCATION_FILE_NAME } from '../allocation-file.ts';
 import { ConfigurationError } from '../configuration.ts';
 import { parseSiteXml, substituteReferences } from '../site-xml.ts';
 
@@ -20,7 +21,8 @@ export async function readHadoopFolder(folder: string): Promise<Record<string, s
     throw new ConfigurationError(`Can't read the configuration folder ${folder}: ${asError(error).message}`);
   });
   const paths = FILES.filter((name) => present.includes(name)).map((name) => join(folder, name));
-  if (paths.length === 0) throw new ConfigurationError(`${folder} has none of ${FILES.join(', ')}`);
+  if (paths.length === 0 && !present.includes(ALLOCATION_FILE_NAME))
+    throw new ConfigurationError(`${folder} has none of ${FILES.join(', ')}`);
   return readSiteFiles(paths);
 }
 
