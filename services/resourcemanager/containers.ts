@@ -4,6 +4,7 @@ import { invariant } from '../../shared/util/errors.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 import type { Attempt } from './applications/attempt.ts';
 import { ClusterNode } from './cluster-node.ts';
+import { Preemptor } from './preemption/preemptor.ts';
 import type { Claimant, Grant } from './scheduler/claimant.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
@@ -25,6 +26,7 @@ export type LiveContainer = {
 
 /** Runs the scheduler when something has changed, and follows each container from its grant to its end. */
 export class Containers {
+  readonly preemptor: Preemptor;
   readonly #byKey = new Map<string, LiveContainer>();
   readonly #attempts = new WeakMap<Claimant, Attempt>();
   #allocationDue = false;
@@ -34,7 +36,9 @@ export class Containers {
     private readonly clock: Clock,
     private readonly scheduler: Scheduler,
     private readonly unusedExpiryMs: number,
-  ) {}
+  ) {
+    this.preemptor = new Preemptor(clock, scheduler, this);
+  }
 
   find(id: ContainerId): LiveContainer | undefined {
     return this.#byKey.get(formatContainerId(id));
@@ -59,6 +63,7 @@ export class Containers {
     const nowMs = this.clock.monotonicMs();
     const { grants, retryAtMs } = this.scheduler.allocate(nowMs, GRANTS_PER_SLICE);
     for (const grant of grants) this.#create(grant);
+    this.preemptor.noteAllocation();
     if (retryAtMs <= nowMs) this.allocateSoon();
     else if (Number.isFinite(retryAtMs))
       this.#retry = this.clock.after(Math.ceil(retryAtMs - nowMs), () => this.allocateSoon());
@@ -76,14 +81,21 @@ export class Containers {
     container.expiry?.cancel();
   }
 
-  /** Takes the container back, and has its node kill it. */
-  revoke(container: LiveContainer, diagnostics: string): void {
+  /** Takes the container back, and has its node kill it. `cause` is an exit status other than the usual. */
+  revoke(container: LiveContainer, diagnostics: string, cause?: number): void {
     // An acquired container may have started without our having heard yet.
     if (container.state !== 'allocated') {
-      const exitStatus = ExitStatus.killedByResourceManager;
+      const exitStatus = cause ?? ExitStatus.killedByResourceManager;
       container.node.send({ killContainer: { containerId: container.id, exitStatus, diagnostics } });
     }
-    this.end(container, ExitStatus.aborted, diagnostics);
+    this.end(container, cause ?? ExitStatus.aborted, diagnostics);
+  }
+
+  preempt(grant: Grant): void {
+    const onNode = grant.node instanceof ClusterNode ? [...grant.node.containers] : [];
+    const container = onNode.find((each) => each.grant === grant);
+    invariant(container, 'a grant has no container');
+    this.revoke(container, 'Container preempted by scheduler', ExitStatus.preempted);
   }
 
   end(container: LiveContainer, exitStatus: number, diagnostics: string): void {

@@ -7,7 +7,7 @@ import { MEMORY_ONLY } from './scheduler/calculator.ts';
 import type { Claimant } from './scheduler/claimant.ts';
 import { NO_LABEL, type Partition, type PoolNode } from './scheduler/partition.ts';
 import { type Limit, limitOnLineage } from './scheduler/policy.ts';
-import { minus, plus } from './scheduler/resources.ts';
+import { plus } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
 const MOST_NAMED = 3;
@@ -90,7 +90,9 @@ class Wait {
     const limit = this.#claimant.active
       ? (limitOnLineage(policy, claim.account, size) ?? policy.limitOnUser(claim))
       : policy.limitOnActivating(this.#claimant);
-    if (limit === undefined) return undefined;
+    // The root's maximum is no setting: the nodes are full.
+    if (limit === undefined || (limit.kind === 'queue-maximum' && limit.queue.parent === undefined))
+      return undefined;
     const where = this.#partition.label === NO_LABEL ? '' : ` on nodes${this.#labelled}`;
     return `${this.#describe(limit)}${where}; raise ${limit.key}`;
   }
@@ -142,15 +144,17 @@ class Wait {
     const { policy } = this.scheduler;
     const { account } = this.ask.claim;
     const { guarantee } = policy.standing(account);
-    const held = minus(account.used, account.reserved);
-    if (!policy.calculator.fits(plus(held, this.ask.size), guarantee)) {
+    if (!policy.calculator.fits(plus(account.held, this.ask.size), guarantee)) {
       return `queue ${account.queue.path} is guaranteed only ${this.amount(guarantee)}, so wait for containers to end, or raise yarn.nodemanager.resource.memory-mb`;
     }
+    const below = `queue ${account.queue.path} is below its guarantee of ${this.amount(guarantee)}`;
+    if (policy.preemption !== undefined)
+      return `${below}, so preemption will take back what other queues can spare`;
     const key =
       policy.name === 'FairScheduler'
         ? 'yarn.scheduler.fair.preemption'
         : 'yarn.resourcemanager.scheduler.monitor.enable';
-    return `queue ${account.queue.path} is below its guarantee of ${this.amount(guarantee)}, but preemption is off: set ${key} to true`;
+    return `${below}, but preemption is off: set ${key} to true`;
   }
 
   #couldHold(node: PoolNode): boolean {

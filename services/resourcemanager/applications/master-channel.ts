@@ -16,6 +16,7 @@ import type { ClusterNode } from '../cluster-node.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
 import { HeldCall } from '../held-call.ts';
+import { preemptionMessage } from '../preemption/message.ts';
 import { nodeReport } from '../reports.ts';
 import { checkedRequest } from '../requests.ts';
 import type { Attempt } from './attempt.ts';
@@ -138,6 +139,7 @@ export class MasterChannel {
         .splice(0)
         .map((node) => ({ ...nodeReport(node), updateType: 'NODE_UNUSABLE' })),
       headroom: scheduler.headroom(claimant),
+      preemption: preemptionMessage(this.context, this.attempt.containers),
       numClusterNodes: scheduler.nodeCount,
     };
     return this.#last;

@@ -1,5 +1,7 @@
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../../shared/util/errors.ts';
+import { CapacityPreemption } from '../preemption/capacity-preemption.ts';
+import type { CapacityPreemptionSettings } from '../preemption/capacity-settings.ts';
 import type { Account } from '../scheduler/account.ts';
 import type { Ask } from '../scheduler/ask.ts';
 import { MEMORY_ONLY } from '../scheduler/calculator.ts';
@@ -16,9 +18,18 @@ import type { CapacityRules, QueueRules } from './configuration.ts';
 export class CapacityPolicy implements Policy {
   readonly name = 'CapacityScheduler';
   readonly calculator = MEMORY_ONLY;
+  readonly preemption: CapacityPreemption | undefined;
   readonly #rulesByPath = new Map<string, QueueRules>();
 
-  constructor(private readonly rules: CapacityRules) {
+  constructor(
+    private readonly rules: CapacityRules,
+    preemption?: CapacityPreemptionSettings,
+  ) {
+    const userLimit = ({ account, partition }: Claim): Resource => ({
+      ...partition.total,
+      memoryMb: this.#userLimitMb(account),
+    });
+    this.preemption = preemption && new CapacityPreemption(preemption, this, userLimit);
     this.#index(rules.root);
   }
 

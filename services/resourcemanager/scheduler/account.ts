@@ -2,12 +2,13 @@ import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Claim } from './claimant.ts';
 import type { Partition } from './partition.ts';
 import type { Queue } from './queue.ts';
-import { NO_RESOURCES, plus, Usage } from './resources.ts';
+import { minus, NO_RESOURCES, plus, Usage } from './resources.ts';
 
 /** What one user has in one leaf queue and partition. */
 export class UserAccount {
   /** Reservations included. */
   readonly used = new Usage();
+  readonly reserved = new Usage();
   /** The ApplicationMasters of active applications, whether or not they run yet. */
   readonly masters = new Usage();
   askingClaims = 0;
@@ -38,6 +39,11 @@ export class Account {
     this.lineage = [this, ...(parent?.lineage ?? [])];
   }
 
+  /** What its containers take, without reservations. */
+  get held(): Resource {
+    return minus(this.used, this.reserved);
+  }
+
   get isAsking(): boolean {
     return this.askingChildren.length + this.askingClaims.length > 0;
   }
@@ -56,6 +62,7 @@ export class Account {
 
   countReservation(user: UserAccount, size: Resource, count: 1 | -1): void {
     this.countContainer(user, size, count);
+    user.reserved.add(size, count);
     for (const account of this.lineage) account.reserved.add(size, count);
   }
 

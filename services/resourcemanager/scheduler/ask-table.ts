@@ -14,6 +14,10 @@ export class AskTable {
     return this.#inOrder;
   }
 
+  has(ask: Ask): boolean {
+    return this.#byKey.get(keyOf(ask)) === ask;
+  }
+
   update(rows: readonly RequestRow[]): void {
     for (const row of rows) {
       const ask = this.#byKey.get(keyOf(row)) ?? new Ask(row.priority, row.requestId, this.claim);

@@ -109,6 +109,11 @@ export class Partition {
     this.#noteMoreRoom(node);
   }
 
+  /** Whether the node is here and has the room, be it reserved or not. */
+  couldTake(node: PoolNode, size: Resource): boolean {
+    return this.nodes.has(node) && !node.draining && this.calculator.fits(size, node.free);
+  }
+
   /** The emptiest node there with room, which spreads the load. */
   findRoom(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
     const leastSlots = this.calculator.timesFitting(this.minimum, size);

@@ -1,4 +1,5 @@
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { PreemptionRules } from '../preemption/rules.ts';
 import type { Account } from './account.ts';
 import type { Ask } from './ask.ts';
 import type { Calculator } from './calculator.ts';
@@ -48,6 +49,8 @@ export type QueueTerms = Readonly<{
 export interface Policy {
   readonly name: 'CapacityScheduler' | 'FairScheduler';
   readonly calculator: Calculator;
+  /** Undefined while preemption is off. */
+  readonly preemption?: PreemptionRules | undefined;
   /** The configured queues, and those made on demand that `current` still needs. */
   layout(current: QueueTree): QueueLayout;
   standing(account: Account): QueueStanding;

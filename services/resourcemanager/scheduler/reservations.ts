@@ -16,6 +16,10 @@ export class Reservations {
   /** Those whose node now has the room. */
   readonly #ripe = new Set<Reservation>();
 
+  get all(): Reservation[] {
+    return [...this.#byNode.values()];
+  }
+
   on(node: PoolNode): Reservation | undefined {
     return this.#byNode.get(node);
   }
@@ -58,6 +62,14 @@ export class Reservations {
       const resized = size.memoryMb !== ask.size.memoryMb || size.vcores !== ask.size.vcores;
       if (resized || this.for(ask).length > ask.count || !ask.accepts(node)) this.cancel(reservation);
     }
+  }
+
+  /** Cancels what stands in the way of a container that has been promised this node. */
+  makeWayFor({ ask, node }: Choice): void {
+    const there = this.on(node);
+    if (there !== undefined) this.cancel(there);
+    const own = this.for(ask).at(-1);
+    if (own !== undefined && there?.ask !== ask) this.cancel(own);
   }
 
   noteMoreRoom(node: PoolNode): void {

@@ -28,6 +28,11 @@ export function minus(a: Resource, b: Resource): Resource {
   return plus(a, b, -1);
 }
 
+/** The lesser of each kind. */
+export function lesser(a: Resource, b: Resource): Resource {
+  return { memoryMb: Math.min(a.memoryMb, b.memoryMb), vcores: Math.min(a.vcores, b.vcores) };
+}
+
 /** Works out memory and cores by one formula. */
 export function eachKind(formula: (kind: keyof Resource) => number): Resource {
   return { memoryMb: formula('memoryMb'), vcores: formula('vcores') };

@@ -1,6 +1,6 @@
 import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import type { RequestRow } from './ask.ts';
+import type { Ask, RequestRow } from './ask.ts';
 import { keyOf } from './ask-table.ts';
 import { chooseBorrower } from './borrowing.ts';
 import { Claimant, type ClaimantTerms, type Grant } from './claimant.ts';
@@ -28,6 +28,7 @@ export class Scheduler {
   /** Leaves where an inactive application may have become able to start. */
   readonly #dueForActivation = new Set<Queue>();
   readonly #leavesWithInactive = new Set<Queue>();
+  readonly #earmarks: Choice[] = [];
   #policy: Policy;
 
   /** `minimum` is the size of the smallest container. */
@@ -161,6 +162,11 @@ export class Scheduler {
     grant.origin?.ask.claim.asks.restore(grant.origin.ask, grant.origin.satisfied);
   }
 
+  /** Has the next allocation give the ask one container on the node before anyone else's turn, if it still can. */
+  earmark(choice: Choice): void {
+    this.#earmarks.push(choice);
+  }
+
   /** Grants what can be granted now. After `maxGrants` it stops, and asks to be called again at once. */
   allocate(nowMs: number, maxGrants = Number.POSITIVE_INFINITY): Allocation {
     for (const leaf of this.#dueForActivation) this.#activateIn(leaf);
@@ -203,11 +209,18 @@ export class Scheduler {
     return undefined;
   }
 
-  /** Reservations come first, as they have had their turn; then each partition's own asks; then borrowers. */
+  /** Earmarks and reservations come first, as they have had their turn; then each partition's asks; then borrowers. */
   *#choices(round: Round): Generator<Choice> {
+    for (let choice = this.#earmarks.pop(); choice; choice = this.#earmarks.pop()) {
+      const { ask, node } = choice;
+      if (!ask.claim.asks.has(ask) || !ask.claim.partition.couldTake(node, ask.size) || !ask.accepts(node))
+        continue;
+      this.reservations.makeWayFor(choice);
+      if (this.#isWithinMaxima(ask)) yield choice;
+    }
     for (let choice = this.reservations.redeem(); choice; choice = this.reservations.redeem()) {
       // The queue's maximum may have shrunk while the room was being saved up.
-      if (limitOnLineage(this.#policy, choice.ask.claim.account, choice.ask.size) === undefined) yield choice;
+      if (this.#isWithinMaxima(choice.ask)) yield choice;
     }
     for (const partition of this.partitions.values()) {
       const root = this.queues.root.accountIn(partition);
@@ -217,6 +230,10 @@ export class Scheduler {
     for (const lender of this.partitions.values()) {
       if (lender.lendsRoom) yield* untilFull(lender, () => chooseBorrower(this.#policy, borrowers, lender));
     }
+  }
+
+  #isWithinMaxima({ claim, size }: Ask): boolean {
+    return limitOnLineage(this.#policy, claim.account, size) === undefined;
   }
 
   #reconsiderInactive(): void {

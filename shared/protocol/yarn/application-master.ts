@@ -11,6 +11,7 @@ import {
   string,
 } from '../schema.ts';
 import { Token } from '../security.ts';
+import { PreemptionMessage } from './preemption.ts';
 import {
   Container,
   ContainerId,
@@ -52,6 +53,7 @@ export const AllocateResponse = message('hadoop.yarn.AllocateResponseProto', {
   headroom: optional(5, Resource),
   updatedNodes: repeated(6, NodeReport),
   numClusterNodes: defaulted(7, int32, 0),
+  preemption: optional(8, PreemptionMessage),
   /** A node's token comes once, with the attempt's first container there. */
   nmTokens: repeated(9, NodeToken),
 });
