@@ -32,6 +32,8 @@ export type Need = Readonly<{ claim: Claim; amount: Resource }>;
 export type Donor = Readonly<{
   /** The first to lose comes first. */
   claims: readonly Claim[];
+  /** Whether its ApplicationMasters are never taken. */
+  keepsMasters?: boolean;
   /** Whether it may lose a container of this size, on top of what is taken already. */
   canSpare(size: Resource, taken: Resource): boolean;
 }>;

@@ -34,6 +34,7 @@ export class Victims {
   canAdd(grant: Grant, others: readonly Grant[]): boolean {
     const donor = this.#donors.get(grant);
     if (donor === undefined || others.includes(grant)) return false;
+    if (donor.keepsMasters && grant === grant.claim.claimant.masterGrant) return false;
     const alongside = sizeOf(others.filter((other) => this.#donors.get(other) === donor));
     return donor.canSpare(grant.size, plus(this.#taken.get(donor) ?? NO_RESOURCES, alongside));
   }

@@ -24,6 +24,8 @@ export class Account {
   readonly used = new Usage();
   readonly reserved = new Usage();
   readonly masters = new Usage();
+  /** Of those, the ones that have a container. */
+  readonly runningMasters = new Usage();
   readonly users = new Map<string, UserAccount>();
   /** Allocation looks at these alone, so idle queues and applications cost nothing. */
   readonly askingChildren: Account[] = [];

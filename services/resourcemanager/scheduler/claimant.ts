@@ -27,6 +27,8 @@ export type ClaimantTerms = Readonly<{
   priority: number;
   masterSize: Resource;
   masterPartition: Partition;
+  /** Its ApplicationMaster runs outside the cluster. */
+  unmanaged?: boolean;
 }>;
 
 /** An application, as the scheduler sees it. */
@@ -35,6 +37,7 @@ export class Claimant {
   readonly order: number;
   priority: number;
   readonly masterSize: Resource;
+  readonly unmanaged: boolean;
   /** The claim in the partition of its ApplicationMaster. */
   readonly home: Claim;
   /** Once its ApplicationMaster has a container. Preemption takes that one last. */
@@ -54,6 +57,7 @@ export class Claimant {
     this.order = terms.order;
     this.priority = terms.priority;
     this.masterSize = terms.masterSize;
+    this.unmanaged = terms.unmanaged ?? false;
     this.home = this.claimIn(terms.masterPartition);
     queue.enter(this);
   }
@@ -80,6 +84,7 @@ export class Claimant {
   leave(): void {
     if (this.active) this.#setActive(false);
     for (const claim of this.claims.values()) claim.countAll(-1);
+    if (this.used.containers > 0) this.#countRunningMaster(-1);
     this.queue.leave(this);
   }
 
@@ -89,7 +94,19 @@ export class Claimant {
     this.queue = queue;
     queue.enter(this);
     for (const claim of this.claims.values()) claim.followClaimant();
+    if (this.used.containers > 0) this.#countRunningMaster(1);
     if (wasActive) this.activate();
+  }
+
+  countContainer(size: Resource, count: 1 | -1): void {
+    const hadNone = this.used.containers === 0;
+    this.used.add(size, count);
+    // The first container is the ApplicationMaster's.
+    if (hadNone || this.used.containers === 0) this.#countRunningMaster(count);
+  }
+
+  #countRunningMaster(count: 1 | -1): void {
+    if (!this.unmanaged) this.home.account.runningMasters.add(this.masterSize, count);
   }
 
   #setActive(active: boolean): void {
@@ -151,7 +168,7 @@ export class Claim {
 
   #count(size: Resource, count: 1 | -1): void {
     this.used.add(size, count);
-    this.claimant.used.add(size, count);
+    this.claimant.countContainer(size, count);
     this.account.countContainer(this.user, size, count);
   }
 }

@@ -23,6 +23,8 @@ export type Limit = Readonly<{
 export type QueueStanding = Readonly<{
   guarantee: Resource;
   maximum: Resource;
+  /** The FairScheduler's share with all queues busy. Its `guarantee` is the share among those that are. */
+  steadyShare?: Resource;
   guaranteedShare: number;
   maximumShare: number;
   stopped: boolean;
@@ -39,6 +41,8 @@ export type Routing = Readonly<{ leaf: Queue } | { refusal: string }>;
 export type QueueTerms = Readonly<{
   /** Undefined for the cluster's. */
   maximumSize?: Resource;
+  /** What a container's size is rounded up to a multiple of. Undefined for the smallest container. */
+  increment?: Resource;
   defaultLabel: string;
   defaultPriority: number;
   defaultLifetimeMs?: number;

@@ -25,6 +25,7 @@ export class QueueTree {
   addChild(parent: Queue, name: string): Queue {
     const child = new Queue(name, parent);
     parent.children.push(child);
+    parent.revision++;
     this.#index(child);
     return child;
   }
@@ -51,6 +52,7 @@ function checkKeepsApplications(queue: Queue, layout: QueueLayout | undefined): 
 }
 
 function shape(queue: Queue, layout: QueueLayout): void {
+  queue.revision++;
   const former = new Map(queue.children.splice(0).map((child) => [child.name, child]));
   for (const childLayout of layout.children) {
     const child = former.get(childLayout.name) ?? new Queue(childLayout.name, queue);

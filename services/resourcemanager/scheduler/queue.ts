@@ -11,6 +11,10 @@ export class Queue {
   /** Here and below. */
   applications = 0;
   activeApplications = 0;
+  /** Rises when its children change, or one of them becomes active or idle. For a policy's caches. */
+  revision = 0;
+  /** In the whole tree, whose queues share this map. */
+  readonly activeByUser: Map<string, number>;
   /** Only leaves have claimants. */
   readonly claimants = new Set<Claimant>();
   readonly inactive = new Set<Claimant>();
@@ -23,6 +27,7 @@ export class Queue {
   ) {
     this.path = parent === undefined ? name : `${parent.path}.${name}`;
     this.lineage = [this, ...(parent?.lineage ?? [])];
+    this.activeByUser = parent?.activeByUser ?? new Map();
   }
 
   get isLeaf(): boolean {
@@ -51,13 +56,24 @@ export class Queue {
 
   activate(claimant: Claimant): void {
     this.inactive.delete(claimant);
-    for (const queue of this.lineage) queue.activeApplications++;
+    this.#countActive(claimant.user, 1);
   }
 
   leave(claimant: Claimant): void {
     this.claimants.delete(claimant);
-    if (!this.inactive.delete(claimant)) for (const queue of this.lineage) queue.activeApplications--;
+    if (!this.inactive.delete(claimant)) this.#countActive(claimant.user, -1);
     this.#countApplication(claimant.user, -1);
+  }
+
+  #countActive(user: string, count: 1 | -1): void {
+    for (const queue of this.lineage) {
+      const wasIdle = queue.activeApplications === 0;
+      queue.activeApplications += count;
+      if (queue.parent !== undefined && (wasIdle || queue.activeApplications === 0)) queue.parent.revision++;
+    }
+    const active = (this.activeByUser.get(user) ?? 0) + count;
+    if (active > 0) this.activeByUser.set(user, active);
+    else this.activeByUser.delete(user);
   }
 
   #countApplication(user: string, count: 1 | -1): void {

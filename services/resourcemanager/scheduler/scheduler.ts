@@ -169,8 +169,7 @@ export class Scheduler {
 
   /** Grants what can be granted now. After `maxGrants` it stops, and asks to be called again at once. */
   allocate(nowMs: number, maxGrants = Number.POSITIVE_INFINITY): Allocation {
-    for (const leaf of this.#dueForActivation) this.#activateIn(leaf);
-    this.#dueForActivation.clear();
+    this.#activateDue();
 
     const round = new Round(this.#policy, this.reservations, nowMs);
     const grants: Grant[] = [];
@@ -240,12 +239,17 @@ export class Scheduler {
     for (const leaf of this.#leavesWithInactive) this.#dueForActivation.add(leaf);
   }
 
-  #activateIn(leaf: Queue): void {
-    for (const claimant of [...leaf.inactive].sort((a, b) => b.priority - a.priority || a.order - b.order)) {
+  /** In one order for all leaves, since they may compete for a parent's or a user's last place. */
+  #activateDue(): void {
+    const waiting = [...this.#dueForActivation].flatMap(({ inactive }) => [...inactive]);
+    for (const claimant of waiting.sort((a, b) => b.priority - a.priority || a.order - b.order)) {
       if (this.#policy.limitOnActivating(claimant) === undefined) claimant.activate();
     }
-    if (leaf.inactive.size > 0) this.#leavesWithInactive.add(leaf);
-    else this.#leavesWithInactive.delete(leaf);
+    for (const leaf of this.#dueForActivation) {
+      if (leaf.inactive.size > 0) this.#leavesWithInactive.add(leaf);
+      else this.#leavesWithInactive.delete(leaf);
+    }
+    this.#dueForActivation.clear();
   }
 
   #grant({ ask, node }: Choice): Grant {
