@@ -21,7 +21,7 @@ export class Plan {
   #taken = NO_RESOURCES;
   /** How the evictions so far change what each node and queue holds. */
   readonly #changes = new Map<PoolNode | Account, Resource>();
-  /** Where a victim was larger than the container that takes its place. */
+  /** The nodes that have room left after an eviction. */
   readonly #leftovers = new Map<PoolNode, Eviction>();
 
   constructor(
@@ -49,14 +49,11 @@ export class Plan {
   #openingFor(ask: Ask): Opening | undefined {
     const chosen = this.#victimsForMaxima(ask);
     if (chosen === undefined) return undefined;
-    const touched = [...chosen.map(({ node }) => node), ...this.#leftovers.keys()];
-    const node = touched.find((each) => this.#suits(ask, each) && this.#hasRoom(each, ask, chosen));
+    const likely = [ask.findRoom(), ...chosen.map(({ node }) => node), ...this.#leftovers.keys()];
+    const node = likely.find((each) => each !== undefined && this.#suits(ask, each) && this.#hasRoom(each, ask, chosen));
     if (node !== undefined && chosen.length === 0) return { node, victims: [] };
     if (this.#fits(this.allowance, this.#taken)) return undefined;
-    const open = node ?? ask.findRoom();
-    if (open === undefined) return this.#clearNode(ask, chosen);
-    // With room and no maximum in its way, it needs only the next allocation.
-    return chosen.length > 0 ? { node: open, victims: chosen } : undefined;
+    return node === undefined ? this.#clearNode(ask, chosen) : { node, victims: chosen };
   }
 
   /** A parent at its maximum is helped only by victims below it, whatever room the nodes have. */

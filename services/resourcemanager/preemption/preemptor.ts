@@ -83,6 +83,7 @@ export class Preemptor {
     );
     if (starved.length === 0) return [];
     this.#cancelOthersReservations(partition, starved);
+    if (donors.length === 0) return [];
     const victims = new Victims(donors, (grant) => this.isWarned(grant));
     const plan = new Plan(this.scheduler, partition, victims, allowance);
     for (const need of starved) plan.meet(need);

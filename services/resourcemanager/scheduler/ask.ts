@@ -148,6 +148,7 @@ export class Ask {
 
   /** Lets go of the partition, once nothing more is wanted. */
   close(): void {
+    this.count = 0;
     for (const preference of this.#preferences.values()) this.claim.partition.stopWaiting(preference);
   }
 

@@ -1,7 +1,7 @@
 import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
-import type { Calculator } from './calculator.ts';
-import { Ranking } from './ranking.ts';
+import { type Calculator, MEMORY_ONLY } from './calculator.ts';
 import { minus, NO_RESOURCES, plus, Usage } from './resources.ts';
+import { Vacancies } from './vacancies.ts';
 
 export const NO_LABEL = '';
 
@@ -9,8 +9,8 @@ export class PoolNode {
   readonly used = new Usage();
   /** Each name by which a request can reach this node. */
   readonly locations: readonly string[];
-  /** How many of the smallest containers it has room for. Its partition keeps this. */
-  slots = 0;
+  /** Where its partition has filed it among the nodes with room, if it has any to give. */
+  shelf: number | undefined;
   /** Its room is being saved up for one container. */
   reserved = false;
   /** It takes no more containers, and only what it still runs counts towards the total. */
@@ -48,31 +48,27 @@ export class Partition {
   /** Whether asks without a label may use what is idle here. */
   lendsRoom = false;
   readonly nodes = new Set<PoolNode>();
-  readonly #byLocation = new Map<string, Ranking<PoolNode>>();
+  readonly #byLocation = new Map<string, Vacancies>();
   readonly #waiters = new Map<string, Set<RoomWaiter>>();
 
   /** `minimum` is the size of the smallest container. */
   constructor(
     readonly label: string,
     readonly minimum: Resource,
-    readonly calculator: Calculator,
+    public calculator: Calculator,
   ) {}
 
-  /** The number of nodes that take containers. */
   get size(): number {
-    return this.#byLocation.get(ANY_LOCATION)?.size ?? 0;
+    return this.nodes.size;
   }
 
   get isFull(): boolean {
-    return !this.#byLocation.get(ANY_LOCATION)?.best?.slots;
+    return !this.#byLocation.has(ANY_LOCATION);
   }
 
   add(node: PoolNode): void {
     this.nodes.add(node);
     this.total = plus(this.total, node.draining ? node.used : node.capability);
-    for (const location of node.locations) {
-      if (!this.#byLocation.has(location)) this.#byLocation.set(location, new Ranking(isEmptier));
-    }
     this.#noteMoreRoom(node);
   }
 
@@ -80,11 +76,13 @@ export class Partition {
   remove(node: PoolNode): void {
     this.nodes.delete(node);
     this.total = minus(this.total, node.draining ? node.used : node.capability);
-    for (const location of node.locations) {
-      const nodes = this.#byLocation.get(location);
-      nodes?.remove(node);
-      if (nodes?.size === 0) this.#byLocation.delete(location);
-    }
+    this.#unshelve(node);
+  }
+
+  switchCalculator(calculator: Calculator): void {
+    if (calculator === this.calculator) return;
+    this.calculator = calculator;
+    for (const node of this.nodes) this.#noteMoreRoom(node);
   }
 
   take(node: PoolNode, size: Resource): void {
@@ -116,18 +114,13 @@ export class Partition {
 
   /** The emptiest node there with room, which spreads the load. */
   findRoom(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
-    const leastSlots = this.calculator.timesFitting(this.minimum, size);
-    return this.#byLocation.get(location)?.first(
-      (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.free),
-      (node) => node.slots < leastSlots,
-    );
+    return this.#byLocation.get(location)?.emptiest(size, this.calculator, (node) => !node.isOn(blacklist));
   }
 
   /** The emptiest node there that has some room, and could have enough. */
   findToReserve(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
-    return this.#byLocation.get(location)?.first(
+    return this.#byLocation.get(location)?.emptiest(this.minimum, this.calculator,
       (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
-      (node) => node.slots === 0,
     );
   }
 
@@ -144,9 +137,33 @@ export class Partition {
   }
 
   #rank(node: PoolNode): void {
-    node.slots =
-      node.reserved || node.draining ? 0 : Math.max(this.calculator.timesFitting(this.minimum, node.free), 0);
-    for (const location of node.locations) this.#byLocation.get(location)?.place(node);
+    const shelf = this.#shelfFor(node);
+    if (shelf !== node.shelf) this.#unshelve(node);
+    if (shelf === undefined) return;
+    node.shelf = shelf;
+    for (const location of node.locations) {
+      let vacancies = this.#byLocation.get(location);
+      if (vacancies === undefined) {
+        vacancies = new Vacancies();
+        this.#byLocation.set(location, vacancies);
+      }
+      vacancies.place(node, shelf);
+    }
+  }
+
+  #shelfFor({ reserved, draining, free }: PoolNode): number | undefined {
+    if (reserved || draining || !this.calculator.fits(this.minimum, free)) return undefined;
+    return this.calculator === MEMORY_ONLY ? 0 : free.vcores;
+  }
+
+  #unshelve(node: PoolNode): void {
+    if (node.shelf === undefined) return;
+    for (const location of node.locations) {
+      const vacancies = this.#byLocation.get(location);
+      vacancies?.remove(node, node.shelf);
+      if (vacancies?.isEmpty) this.#byLocation.delete(location);
+    }
+    node.shelf = undefined;
   }
 
   #noteMoreRoom(node: PoolNode): void {
@@ -156,8 +173,4 @@ export class Partition {
       this.#waiters.delete(location);
     }
   }
-}
-
-function isEmptier(a: PoolNode, b: PoolNode): boolean {
-  return a.slots > b.slots;
 }

@@ -55,6 +55,8 @@ export interface Policy {
   readonly calculator: Calculator;
   /** Undefined while preemption is off. */
   readonly preemption?: PreemptionRules | undefined;
+  /** Whether the last room below a queue's maximum is kept for a container that is too large for it yet. */
+  readonly savesUpAtMaximum?: boolean;
   /** The configured queues, and those made on demand that `current` still needs. */
   layout(current: QueueTree): QueueLayout;
   standing(account: Account): QueueStanding;

@@ -9,10 +9,6 @@ export class Ranking<T> {
     return this.#heap.length;
   }
 
-  get best(): T | undefined {
-    return this.#heap[0];
-  }
-
   /** Adds the item, or moves it after its rank changed. */
   place(item: T): void {
     this.#settle(item, this.#positions.get(item) ?? this.#heap.length);

@@ -13,6 +13,8 @@ export type Choice = Readonly<{ ask: Ask; node: PoolNode }>;
 export class Round {
   /** When the first ask that is holding out for a closer node will settle for less. */
   retryAtMs = Number.POSITIVE_INFINITY;
+  /** The asks that passed over free nodes. */
+  readonly holdingOut = new Set<Ask>();
   /** Room only shrinks during a round, so a queue that can take nothing stays that way. */
   readonly #exhausted = new Set<Account>();
 
@@ -30,17 +32,22 @@ export class Round {
     return choice;
   }
 
-  #chooseAmongMembers({ askingChildren, askingClaims }: Account): Choice | undefined {
+  #chooseAmongMembers(account: Account): Choice | undefined {
+    const { askingChildren, askingClaims } = account;
     // Sorted in place: one container changes the order little, which makes the next sort linear.
     for (const child of askingChildren.sort((a, b) => this.policy.compareQueues(a, b))) {
       const choice = this.chooseIn(child);
-      if (choice !== undefined) return choice;
+      if (choice !== undefined || this.#isClosed(account)) return choice;
     }
     for (const claim of askingClaims.sort((a, b) => this.policy.compareClaims(a, b))) {
       const choice = this.#chooseFor(claim);
-      if (choice !== undefined) return choice;
+      if (choice !== undefined || this.#isClosed(account)) return choice;
     }
     return undefined;
+  }
+
+  #isClosed({ lineage }: Account): boolean {
+    return lineage.some((account) => this.#exhausted.has(account));
   }
 
   #chooseFor(claim: Claim): Choice | undefined {
@@ -59,7 +66,11 @@ export class Round {
   #nodeFor(ask: Ask): PoolNode | undefined {
     const reserved = this.reservations.for(ask).length;
     if (reserved >= ask.count) return undefined;
-    if (limitOnLineage(this.policy, ask.claim.account, ask.size) !== undefined) return undefined;
+    const limit = limitOnLineage(this.policy, ask.claim.account, ask.size);
+    if (limit !== undefined) {
+      if (reserved === 0) this.#saveUpFor(ask, limit.queue.accountIn(ask.claim.partition));
+      return undefined;
+    }
     const placement = place(ask, this.policy.localityDelays(ask), this.nowMs);
     switch (placement.kind) {
       case 'found':
@@ -67,8 +78,18 @@ export class Round {
       case 'no-room':
         return reserved < this.policy.mostReservations(ask) ? ask.findToReserve() : undefined;
       case 'holding-out':
+        this.holdingOut.add(ask);
         this.retryAtMs = Math.min(this.retryAtMs, placement.untilMs);
         return undefined;
     }
+  }
+
+  /** Closes a queue that is nearly at its maximum to those behind, who would take each bit of room as it came. */
+  #saveUpFor({ size, acceptsAnyNode, claim }: Ask, crowded: Account): void {
+    if (!this.policy.savesUpAtMaximum || !acceptsAnyNode) return;
+    const couldEverFit = claim.account.lineage.every((account) =>
+      claim.partition.calculator.fits(size, this.policy.standing(account).maximum),
+    );
+    if (couldEverFit) this.#exhausted.add(crowded);
   }
 }

@@ -57,6 +57,9 @@ export class Scheduler {
   reconfigure(policy: Policy): void {
     this.queues.reshape(policy.layout(this.queues));
     this.#policy = policy;
+    // The next allocation makes again those that the new limits allow.
+    for (const reservation of this.reservations.all) this.reservations.cancel(reservation);
+    for (const partition of this.partitions.values()) partition.switchCalculator(policy.calculator);
     this.#reconsiderInactive();
   }
 
@@ -227,7 +230,7 @@ export class Scheduler {
     }
     const borrowers = this.queues.root.accountIn(this.unlabelled);
     for (const lender of this.partitions.values()) {
-      if (lender.lendsRoom) yield* untilFull(lender, () => chooseBorrower(this.#policy, borrowers, lender));
+      if (lender.lendsRoom) yield* untilFull(lender, () => chooseBorrower(this.#policy, round, borrowers, lender));
     }
   }
 
@@ -264,8 +267,8 @@ export class Scheduler {
       origin: { ask, satisfied: ask.claim.asks.satisfy(ask, node) },
     };
     claim.hold(grant);
-    // A borrower may have been given what it had reserved at home.
-    if (this.reservations.for(ask).length > ask.count) this.reservations.review(this.reservations.for(ask));
+    // It may have been given what it had reserved elsewhere.
+    if (this.reservations.for(ask).length > ask.count || !ask.acceptsAnyNode) this.reservations.review(this.reservations.for(ask));
     return grant;
   }
 }

@@ -22,6 +22,10 @@ export function row(
   return { location, count, priority, requestId, relaxLocality, label, size: { memoryMb: gb * GB, vcores } };
 }
 
+function policyOf(keys) {
+  return choosePolicy(keys instanceof Configuration ? keys : capacityConfig(keys));
+}
+
 /** A scheduler on nodes `h1`, `h2`, ..., which are dealt round the racks `/r1` and `/r2`. */
 export class SchedulerRig {
   nowMs = 0;
@@ -32,9 +36,12 @@ export class SchedulerRig {
   #nodesAdded = 0;
 
   constructor(keys, { nodes = 10, nodeGb = 10 } = {}) {
-    const config = keys instanceof Configuration ? keys : capacityConfig(keys);
-    this.scheduler = new Scheduler(choosePolicy(config), { memoryMb: GB, vcores: 1 });
+    this.scheduler = new Scheduler(policyOf(keys), { memoryMb: GB, vcores: 1 });
     for (let count = 0; count < nodes; count++) this.addNode(nodeGb);
+  }
+
+  reconfigure(keys) {
+    this.scheduler.reconfigure(policyOf(keys));
   }
 
   addNode(gb, { vcores = 8, label = '' } = {}) {
