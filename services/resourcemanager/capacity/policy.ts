@@ -17,6 +17,7 @@ import type { CapacityRules, QueueRules } from './configuration.ts';
 /** The rules of Hadoop's CapacityScheduler. */
 export class CapacityPolicy implements Policy {
   readonly name = 'CapacityScheduler';
+  readonly savesUpAtMaximum = true;
   readonly calculator = MEMORY_ONLY;
   readonly preemption: CapacityPreemption | undefined;
   readonly #rulesByPath = new Map<string, QueueRules>();

@@ -50,7 +50,9 @@ export class Plan {
     const chosen = this.#victimsForMaxima(ask);
     if (chosen === undefined) return undefined;
     const likely = [ask.findRoom(), ...chosen.map(({ node }) => node), ...this.#leftovers.keys()];
-    const node = likely.find((each) => each !== undefined && this.#suits(ask, each) && this.#hasRoom(each, ask, chosen));
+    const node = likely.find(
+      (each) => each !== undefined && this.#suits(ask, each) && this.#hasRoom(each, ask, chosen),
+    );
     if (node !== undefined && chosen.length === 0) return { node, victims: [] };
     if (this.#fits(this.allowance, this.#taken)) return undefined;
     return node === undefined ? this.#clearNode(ask, chosen) : { node, victims: chosen };

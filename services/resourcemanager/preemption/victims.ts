@@ -11,8 +11,8 @@ export class Victims {
   /** Those already warned stay first. Otherwise newer ones could keep replacing them, and none would fall due. */
   constructor(donors: readonly Donor[], isWarned: (grant: Grant) => boolean) {
     const tierOf = (grant: Grant): number => {
+      if (grant === grant.claim.claimant.masterGrant) return isWarned(grant) ? 3 : 4;
       if (isWarned(grant)) return 0;
-      if (grant === grant.claim.claimant.masterGrant) return 3;
       return isBorrowed(grant) ? 1 : 2;
     };
     const ranked = donors.flatMap((donor) =>

@@ -5,7 +5,12 @@ import type { Policy } from './policy.ts';
 import type { Choice, Round } from './round.ts';
 
 /** Finds an ask without a label, in this account or below, for the idle room of a non-exclusive partition. */
-export function chooseBorrower(policy: Policy, round: Round, account: Account, lender: Partition): Choice | undefined {
+export function chooseBorrower(
+  policy: Policy,
+  round: Round,
+  account: Account,
+  lender: Partition,
+): Choice | undefined {
   if (!policy.mayUseLabel(account.queue, lender.label)) return undefined;
   const there = ({ queue }: Account): Account => queue.accountIn(lender);
   for (const child of account.askingChildren.toSorted((a, b) => policy.compareQueues(there(a), there(b)))) {

@@ -119,9 +119,13 @@ export class Partition {
 
   /** The emptiest node there that has some room, and could have enough. */
   findToReserve(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
-    return this.#byLocation.get(location)?.emptiest(this.minimum, this.calculator,
-      (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
-    );
+    return this.#byLocation
+      .get(location)
+      ?.emptiest(
+        this.minimum,
+        this.calculator,
+        (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
+      );
   }
 
   /** Wakes the waiter once, when its location next gains room. */

@@ -230,7 +230,8 @@ export class Scheduler {
     }
     const borrowers = this.queues.root.accountIn(this.unlabelled);
     for (const lender of this.partitions.values()) {
-      if (lender.lendsRoom) yield* untilFull(lender, () => chooseBorrower(this.#policy, round, borrowers, lender));
+      if (lender.lendsRoom)
+        yield* untilFull(lender, () => chooseBorrower(this.#policy, round, borrowers, lender));
     }
   }
 
@@ -268,7 +269,8 @@ export class Scheduler {
     };
     claim.hold(grant);
     // It may have been given what it had reserved elsewhere.
-    if (this.reservations.for(ask).length > ask.count || !ask.acceptsAnyNode) this.reservations.review(this.reservations.for(ask));
+    if (this.reservations.for(ask).length > ask.count || !ask.acceptsAnyNode)
+      this.reservations.review(this.reservations.for(ask));
     return grant;
   }
 }

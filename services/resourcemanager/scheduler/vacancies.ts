@@ -31,7 +31,11 @@ export class Vacancies {
   }
 
   /** Of the nodes that have at least this much room and pass the test, the one with the most free memory. */
-  emptiest(room: Resource, calculator: Calculator, passes: (node: PoolNode) => boolean): PoolNode | undefined {
+  emptiest(
+    room: Resource,
+    calculator: Calculator,
+    passes: (node: PoolNode) => boolean,
+  ): PoolNode | undefined {
     let best: PoolNode | undefined;
     for (const nodes of this.#shelves.values()) {
       const node = nodes.first(passes, ({ free }) => !calculator.fits(room, free));

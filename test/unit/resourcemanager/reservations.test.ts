@@ -35,7 +35,10 @@ test('room that appears elsewhere is taken, and the reservation is given up', ()
 test.each([
   ['its ask is cancelled', ({ rig, large }) => rig.scheduler.request(large, [row('*', 0, { gb: 4 })])],
   ['its ask is resized', ({ rig, large }) => rig.scheduler.request(large, [row('*', 1, { gb: 3 })])],
-  ['its node is blacklisted', ({ rig, large, node }) => rig.scheduler.updateBlacklist(large, [node.rack], [])],
+  [
+    'its node is blacklisted',
+    ({ rig, large, node }) => rig.scheduler.updateBlacklist(large, [node.rack], []),
+  ],
   ['its application ends', ({ rig, large }) => rig.scheduler.removeClaimant(large)],
   ['its application moves', ({ rig, large }) => rig.scheduler.move(large, large.queue)],
   ['the queues change', ({ rig }) => rig.reconfigure(KEYS)],

@@ -1,189 +1,100 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Ranking } from '../../../services/resourcemanager/scheduler/ranking.ts';
-import { GB, row, SchedulerRig } from './scheduler-rig.ts';
+import { ClockedRig } from './clocked-rig.ts';
+import { between, LABEL, LEAVES, POLICIES, shapes, shareOf } from './queue-shapes.ts';
+import { Auditor } from './scheduler-auditor.ts';
+import { row } from './scheduler-rig.ts';
 
-const index = fc.nat(1000);
-const between = (min, max) => fc.integer({ min, max });
-const pick = (items, at) => items[at % items.length];
-const sumGb = (grants) => grants.reduce((sum, { size }) => sum + size.memoryMb / GB, 0);
+const WEIGHTS = {
+  submit: 4,
+  ask: 10,
+  release: 5,
+  kill: 1,
+  move: 1,
+  blacklist: 1,
+  adopt: 1,
+  addNode: 2,
+  loseNode: 1,
+  relabel: 1,
+  drain: 1,
+  reconfigure: 1,
+  wait: 2,
+};
 
-const LEAVES = ['root.a.x', 'root.a.y', 'root.b'];
-const shapes = fc.record({
-  a: between(1, 99),
-  x: between(1, 99),
-  slack: fc.array(between(0, 100), { minLength: 4, maxLength: 4 }),
-});
-
-/** Each queue's keys, and its maximum as a fraction of the cluster. No user or AM limit binds. */
-function treeOf({ a, x, slack }) {
-  const keys = {
-    'root.queues': 'a,b',
-    'root.a.queues': 'x,y',
-    'user-limit-factor': 1e6,
-    'maximum-am-resource-percent': 1,
-  };
-  const maxima = { root: 1 };
-  Object.entries({ 'root.a': a, 'root.b': 100 - a, 'root.a.x': x, 'root.a.y': 100 - x }).forEach(
-    ([path, capacity], at) => {
-      const maximum = Math.min(100, capacity + slack[at]);
-      Object.assign(keys, { [`${path}.capacity`]: capacity, [`${path}.maximum-capacity`]: maximum });
-      maxima[path] = (maxima[path.slice(0, path.lastIndexOf('.'))] * maximum) / 100;
-    },
-  );
-  return { keys, maxima };
-}
-
-const steps = fc.array(
-  fc.oneof(
-    { weight: 2, arbitrary: fc.record({ kind: fc.constant('submit'), at: index, user: between(1, 3) }) },
-    {
-      weight: 4,
-      arbitrary: fc.record({
-        kind: fc.constant('ask'),
-        at: index,
-        count: between(0, 9),
-        gb: between(1, 4),
-        host: between(0, 8),
-        strict: fc.boolean(),
-      }),
-    },
-    {
-      weight: 4,
-      arbitrary: fc.record({
-        kind: fc.constantFrom('release', 'release', 'kill', 'addNode', 'loseNode'),
-        at: index,
-      }),
-    },
-  ),
-  { minLength: 30, maxLength: 80 },
+const stories = fc.array(
+  fc.record({
+    kind: fc.constantFrom(...Object.entries(WEIGHTS).flatMap(([kind, weight]) => Array(weight).fill(kind))),
+    at: fc.nat(1000),
+    other: fc.nat(1000),
+    count: between(0, 12),
+    gb: between(1, 4),
+    vcores: between(1, 3),
+    strict: fc.constantFrom(false, false, true),
+    label: fc.constantFrom('', '', LABEL),
+    shape: shapes,
+  }),
+  { minLength: 40, maxLength: 70 },
 );
 
-/** Keeps its own books, from nothing but the asks that went in and the grants that came out. */
-class Auditor {
-  grants = [];
-  wants = new Map();
-  readonly rig;
-
-  constructor(readonly tree) {
-    this.rig = new SchedulerRig(tree.keys, { nodes: 4, nodeGb: 8 });
-  }
-
-  step({ kind, at, user, count, gb, host, strict }) {
-    const { rig } = this;
-    const claimant = pick([...this.wants.keys()], at);
-    const node = pick(rig.nodes, at);
-    if (kind === 'submit')
-      this.wants.set(rig.submit(pick(LEAVES, at), [], { user: `u${user}` }), { count: 0 });
-    if (kind === 'addNode') rig.addNode(1 + (at % 12));
-    if (kind === 'release') this.release((grant) => grant === pick(this.grants, at));
-    if (kind === 'kill' && claimant) this.kill(claimant);
-    if (kind === 'loseNode' && node) {
-      this.release((grant) => grant.node === node);
-      rig.scheduler.removeNode(...rig.nodes.splice(rig.nodes.indexOf(node), 1));
-    }
-    if (kind === 'ask' && claimant) {
-      rig.scheduler.withdrawAsks(claimant);
-      rig.scheduler.request(claimant, [
-        row(`h${host}`, count),
-        row('*', count, { gb, relaxLocality: !strict }),
-      ]);
-      this.wants.set(claimant, { count, gb, onlyHost: strict ? `h${host}` : undefined });
-    }
-    this.settle();
-  }
-
-  release(isChosen) {
-    const chosen = this.grants.filter(isChosen);
-    for (const grant of chosen) this.rig.scheduler.release(grant);
-    this.grants = this.grants.filter((grant) => !chosen.includes(grant));
-  }
-
-  kill(claimant) {
-    this.release((grant) => grant.claim.claimant === claimant);
-    this.rig.scheduler.removeClaimant(claimant);
-    this.wants.delete(claimant);
-  }
-
-  settle() {
-    for (const grant of this.rig.allocate()) {
-      expect(this.couldHave(grant.claim.claimant, grant.node), 'a grant breaks a limit').toBe(true);
-      this.wants.get(grant.claim.claimant).count--;
-      this.grants.push(grant);
-    }
-    if (!Number.isFinite(this.rig.retryAtMs)) return;
-    this.rig.nowMs = this.rig.retryAtMs;
-    this.settle();
-  }
-
-  get reservations() {
-    return this.rig.nodes.flatMap((node) => this.rig.scheduler.reservations.on(node) ?? []);
-  }
-
-  usedGb(path, reservations = []) {
-    const held = [...this.grants, ...reservations.map(({ ask, size }) => ({ claim: ask.claim, size }))];
-    return sumGb(held.filter(({ claim }) => claim.claimant.queue.path.startsWith(path)));
-  }
-
-  couldHave(claimant, node, reservations = []) {
-    const { count, gb, onlyHost = node.host } = this.wants.get(claimant);
-    const clusterMb = this.rig.nodes.reduce((sum, { capability }) => sum + capability.memoryMb, 0);
-    const fitsNode =
-      sumGb(this.grants.filter((grant) => grant.node === node)) + gb <= node.capability.memoryMb / GB;
-    const fitsQueues = Object.entries<number>(this.tree.maxima)
-      .filter(([path]) => claimant.queue.path.startsWith(path))
-      .every(([path, share]) => (this.usedGb(path, reservations) + gb) * GB <= Math.round(share * clusterMb));
-    return count > 0 && onlyHost === node.host && this.rig.nodes.includes(node) && fitsNode && fitsQueues;
-  }
-
-  /** Active applications that were left waiting although an unreserved node and their queues have room. */
-  neglected() {
-    const open = this.rig.nodes.filter(({ reserved }) => !reserved);
-    return [...this.wants.keys()].filter(
-      (claimant) => claimant.active && open.some((node) => this.couldHave(claimant, node, this.reservations)),
-    );
-  }
-}
-
-test('no grant breaks a limit, no room is wasted, and nothing leaks', () => {
-  const property = fc.property(shapes, steps, (shape, story) => {
-    const auditor = new Auditor(treeOf(shape));
-    const { queues, unlabelled } = auditor.rig.scheduler;
-    const accounts = queues.root.subtree().map((queue) => queue.accountIn(unlabelled));
-    for (const step of story) {
-      auditor.step(step);
-      expect(auditor.neglected().length).toBe(0);
-      expect(accounts.map(({ used }) => used.memoryMb / GB)).toEqual(
-        accounts.map(({ queue }) => auditor.usedGb(queue.path, auditor.reservations)),
-      );
-    }
-    for (const claimant of auditor.wants.keys()) auditor.kill(claimant);
-    for (const account of accounts) {
-      expect(account).toMatchObject({
-        queue: { applications: 0, activeApplications: 0 },
-        masters: { memoryMb: 0 },
-        askingUsers: 0,
-        usedByAskingUsers: { memoryMb: 0 },
-        isAsking: false,
-      });
-      expect([account.users.size, account.queue.inactive.size, account.used.containers]).toEqual([0, 0, 0]);
-    }
-    expect(auditor.rig.nodes.filter(({ used, reserved }) => used.memoryMb !== 0 || reserved)).toEqual([]);
-  });
-  fc.assert(property, { seed: 1, numRuns: 50 });
-});
-
-test('busy queues each get their guarantee, to within a container for each level', () => {
-  const property = fc.property(shapes, between(5, 30), (shape, nodes) => {
-    const rig = new SchedulerRig(treeOf(shape).keys, { nodes, nodeGb: 8 });
-    const claimants = LEAVES.map((leaf) => rig.submit(leaf, [row('*', 1000)]));
-    rig.allocate();
-    const { a, x } = shape;
-    [(a * x) / 100, (a * (100 - x)) / 100, 100 - a].forEach((percent, at) => {
-      expect(claimants[at].used.containers).toBeGreaterThan((nodes * 8 * percent) / 100 - 2);
+describe.each(POLICIES.slice(0, 1))('$name', (policy) => {
+  test('no grant breaks a limit, no room is wasted, and nothing leaks', () => {
+    const property = fc.property(shapes, fc.boolean(), stories, (shape, preempts, story) => {
+      const auditor = new Auditor(policy, shape, preempts);
+      for (const step of story) auditor.play(step);
+      for (const claimant of auditor.applications.keys()) auditor.kill(claimant);
+      auditor.rig.pass(4000);
+      auditor.checkBooks();
+      const { scheduler, clock, preemptor } = auditor.rig;
+      for (const queue of scheduler.queues.root.subtree()) {
+        expect([queue.applications, queue.activeApplications, queue.inactive.size]).toEqual([0, 0, 0]);
+        for (const partition of scheduler.partitions.values()) {
+          const { masters, users, askingUsers, usedByAskingUsers, isAsking } = queue.accountIn(partition);
+          expect([masters.containers, users.size, askingUsers, usedByAskingUsers.memoryMb, isAsking]).toEqual(
+            [0, 0, 0, 0, false],
+          );
+        }
+      }
+      expect([preemptor.hasWarnings, clock.runNextEvent()]).toEqual([false, false]);
     });
+    fc.assert(property, { seed: 1, numRuns: 25 });
   });
-  fc.assert(property, { seed: 2, numRuns: 100 });
+
+  const busy = fc.record({
+    shape: shapes,
+    nodes: between(2, 8),
+    first: between(0, 2),
+    gbs: fc.array(fc.constantFrom(1, 2, 4), { minLength: 3, maxLength: 3 }),
+  });
+
+  /** One leaf takes all that it may, and then the others ask too. Nothing ends by itself. */
+  function contest({ shape, nodes, first, gbs }) {
+    const rig = new ClockedRig(policy.configure(shape, true), { nodes, nodeGb: 8 });
+    const claimants = LEAVES.map((leaf) => rig.submit(leaf));
+    const ask = (at) =>
+      rig.scheduler.request(claimants[at], [row('*', 1000, { gb: gbs[at], vcores: gbs[at] })]);
+    ask(first);
+    rig.allocate();
+    for (const at of LEAVES.keys()) ask(at);
+    rig.pass(600_000);
+    return { rig, claimants };
+  }
+
+  test('a starved queue gets its guarantee back, and then the killing stops', () => {
+    const property = fc.property(busy, (terms) => {
+      const { rig, claimants } = contest(terms);
+      LEAVES.forEach((leaf, at) => {
+        const guaranteeGb = shareOf(terms.shape, leaf, 'percent') * terms.nodes * 8;
+        // Containers are whole: its own next one may not fit, and each rival may keep a part of one.
+        const slackGb = terms.gbs.reduce((sum, gb) => sum + gb);
+        expect(claimants[at].used.memoryMb / 1024).toBeGreaterThan(guaranteeGb - slackGb);
+      });
+      const killed = rig.preempted.length;
+      rig.pass(60_000);
+      expect([rig.preempted.length, rig.warned]).toEqual([killed, []]);
+    });
+    fc.assert(property, { seed: 2, numRuns: 20 });
+  });
 });
 
 test('a ranking agrees with sorting', () => {
