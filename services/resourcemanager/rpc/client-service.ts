@@ -6,6 +6,7 @@ import {
   YarnException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
 import type { ApplicationAttemptId, ApplicationId } from '../../../shared/protocol/yarn/records.ts';
+import { RESOURCE_TYPES } from '../../../shared/protocol/yarn/resource-types.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
 import { formatExpiry, parseExpiry } from '../../../shared/yarn/expiry.ts';
 import { applicationOf, attemptOf, formatContainerId } from '../../../shared/yarn/ids.ts';
@@ -196,12 +197,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
       })),
     }),
 
-    getResourceTypeInfo: () => ({
-      types: [
-        { name: 'memory-mb', units: 'Mi', kind: 'COUNTABLE' as const },
-        { name: 'vcores', units: '', kind: 'COUNTABLE' as const },
-      ],
-    }),
+    getResourceTypeInfo: () => ({ types: RESOURCE_TYPES }),
 
     getResourceProfiles: refuseProfiles,
     getResourceProfile: refuseProfiles,

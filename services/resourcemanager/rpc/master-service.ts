@@ -1,5 +1,6 @@
 import { ApplicationMasterProtocol } from '../../../shared/protocol/yarn/application-master.ts';
 import { ApplicationAttemptNotFoundException } from '../../../shared/protocol/yarn/exceptions.ts';
+import { RESOURCE_TYPES } from '../../../shared/protocol/yarn/resource-types.ts';
 import { type Call, type Service, service } from '../../../shared/rpc/service.ts';
 import { parseAttemptId } from '../../../shared/yarn/ids.ts';
 import type { Attempt } from '../applications/attempt.ts';
@@ -17,6 +18,7 @@ export function masterService({ context, applications }: ResourceManager): Servi
       return {
         maximumCapability: maximumSize(context.settings),
         queue: attempt.claimant.queue.path,
+        resourceTypes: RESOURCE_TYPES,
         schedulerResourceTypes: ['MEMORY'] as const,
       };
     },

@@ -31,15 +31,10 @@ import {
   QueueRights,
   TimeoutType,
 } from './reports.ts';
+import { ResourceType } from './resource-types.ts';
 import { SignalContainer } from './signals.ts';
 
 const Scope = enumeration('hadoop.yarn.ApplicationsRequestScopeProto', { ALL: 0, VIEWABLE: 1, OWN: 2 });
-
-const ResourceType = message('hadoop.yarn.ResourceTypeInfoProto', {
-  name: required(1, string),
-  units: optional(2, string),
-  kind: optional(3, enumeration('hadoop.yarn.ResourceTypesProto', { COUNTABLE: 0 })),
-});
 
 const Expiry = message('hadoop.yarn.ApplicationUpdateTimeoutMapProto', {
   type: optional(1, TimeoutType),

@@ -22,6 +22,7 @@ import {
   ResourceRequest,
 } from './records.ts';
 import { NodeReport } from './reports.ts';
+import { ResourceType } from './resource-types.ts';
 
 export const NodeToken = message('hadoop.yarn.NMTokenProto', {
   nodeId: optional(1, NodeId),
@@ -70,6 +71,7 @@ export const ApplicationMasterProtocol = protocol('org.apache.hadoop.yarn.api.Ap
       maximumCapability: optional(1, Resource),
       queue: defaulted(5, string, ''),
       schedulerResourceTypes: repeated(7, SchedulerResourceType),
+      resourceTypes: repeated(9, ResourceType),
     }),
   ),
   /**
