@@ -2,6 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ALLOCATION_FILE_NAME, allocationText } from '../../../shared/config/allocation-file.ts';
 import { formatSiteXml } from '../../../shared/config/site-xml.ts';
+import { clientDefaults } from './client-defaults.ts';
 
 const CORE_FILE = 'core-site.xml';
 const FILE_BY_PREFIX = [
@@ -12,26 +13,6 @@ const FILE_BY_PREFIX = [
   ['mapred', 'mapred-site.xml'],
   ['', CORE_FILE],
 ] as const;
-
-const jarsOf = (component: string): string[] =>
-  ['*', 'lib/*'].map((jars) => `$HADOOP_HOME/share/hadoop/${component}/${jars}`);
-
-/** What Hadoop's applications need, and would get from the start scripts and history server that we lack. */
-function clientDefaults(settings: Readonly<Record<string, string>>): Record<string, string> {
-  const classpath = settings['yarn.application.classpath'];
-  const installed = ['$HADOOP_CONF_DIR', ...['common', 'hdfs', 'yarn', 'mapreduce'].flatMap(jarsOf)].join(
-    ',',
-  );
-  return {
-    'yarn.application.classpath': installed,
-    'mapreduce.application.classpath': classpath ?? installed,
-    'mapreduce.framework.name': 'yarn',
-    // A client takes an empty address for "no history server", and asks the ResourceManager how the job ended.
-    // An ApplicationMaster needs some host here, or it fails to unregister. Only containers have NM_HOST.
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: Hadoop expands it.
-    'mapreduce.jobhistory.address': '${env.NM_HOST:-}',
-  };
-}
 
 /** Writes a `HADOOP_CONF_DIR` for Hadoop's own clients. */
 export async function writeConfDir(
