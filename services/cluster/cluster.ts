@@ -9,8 +9,7 @@ import { deferred } from '../../shared/util/deferred.ts';
 import { workerLabels } from '../../shared/yarn/labels.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
-import { startNodeManager } from '../nodemanager/index.ts';
-import type { ShuffleServer } from '../nodemanager/shuffle/shuffle-service.ts';
+import { type NodeServers, startNodeManager } from '../nodemanager/index.ts';
 import { startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
@@ -34,7 +33,7 @@ export type ClusterSetup = Shape &
 export type WebServers = Readonly<{
   nameNode(host: Host, config: Configuration, nameNode: RunningNameNode): Promise<Address>;
   dataNode(host: Host, config: Configuration): Promise<Address>;
-  shuffle: ShuffleServer;
+  nodeManager: NodeServers;
 }>;
 
 type NameNode = RunningNameNode & Readonly<{ httpAddress?: Address }>;
@@ -191,7 +190,7 @@ function startNodeManagerWith(
   host: Host,
   setup: WorkerSetup,
 ): Promise<WorkerDaemon> {
-  return startNodeManager(host, setup, web?.shuffle);
+  return startNodeManager(host, setup, web?.nodeManager);
 }
 
 /** `Promise.all`, but a failure waits for the others, so that none is left half started. */

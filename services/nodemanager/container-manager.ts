@@ -8,38 +8,58 @@ import type {
   ContainerStatus,
 } from '../../shared/protocol/yarn/records.ts';
 import type { ContainerTokenIdentifier } from '../../shared/protocol/yarn/token-identifiers.ts';
-import { applicationOf, formatApplicationId, formatContainerId } from '../../shared/yarn/ids.ts';
+import {
+  applicationOf,
+  formatApplicationId,
+  formatContainerId,
+  parseApplicationId,
+} from '../../shared/yarn/ids.ts';
 import { Application } from './application.ts';
 import { Container } from './container/container.ts';
 import { planLaunch } from './container/plan.ts';
 import { Workspace } from './container/workspace.ts';
-import type { Folders } from './folders.ts';
+import type { Folders, Unfinished } from './folders.ts';
 import { ResourceCache } from './localization/cache.ts';
+import type { LogAggregator } from './logs/aggregator.ts';
+import { Monitor } from './monitor.ts';
 import type { NodeContext } from './node-context.ts';
 import type { ShuffleService } from './shuffle/shuffle-service.ts';
 
 const UNAUTHORIZED = 'Unauthorized request to start container.';
 
+export interface Reporter {
+  /** When a container is accepted, and when it ends. */
+  report(status: ContainerStatus): void;
+  reportLogs(applicationId: ApplicationId, succeeded: boolean): void;
+}
+
 /** The node's applications and containers. It decides which containers may start. */
 export class ContainerManager {
+  readonly monitor: Monitor;
   readonly #applications = new Map<string, Application>();
   readonly #recentlyFinished = new Set<string>();
   /** Includes those that ended recently. */
   readonly #containers = new Map<string, Container>();
   readonly #sharedCache: ResourceCache;
 
-  /** `report` hears when a container is accepted, and when it ends. */
   constructor(
     private readonly node: NodeContext,
     private readonly folders: Folders,
     private readonly shuffle: ShuffleService,
-    private readonly report: (status: ContainerStatus) => void,
+    private readonly aggregator: LogAggregator,
+    private readonly reporter: Reporter,
   ) {
+    this.monitor = new Monitor(node);
     this.#sharedCache = new ResourceCache(
       node.host,
       folders.sharedCache,
       node.settings.cacheTargetMb * 2 ** 20,
     );
+  }
+
+  /** Takes over from the last run, so that these applications' logs are aggregated when they are over. */
+  adopt(applications: readonly Unfinished[]): void {
+    for (const { name, user } of applications) this.#application(parseApplicationId(name), user);
   }
 
   /** What a ResourceManager needs to hear when the node registers. */
@@ -73,7 +93,8 @@ export class ContainerManager {
     );
     this.#containers.set(name, container);
     this.node.host.log.info({ container: name, user: application.user }, 'container accepted');
-    this.report(container.status);
+    this.reporter.report(container.status);
+    this.monitor.watch(container);
     application.run(container, plan);
   }
 
@@ -84,13 +105,19 @@ export class ContainerManager {
     host.clock.after(settings.rememberEndedMs, () => this.#recentlyFinished.delete(name));
 
     const application = this.#applications.get(name);
-    if (application === undefined) return;
+    if (application === undefined) return void this.reporter.reportLogs(applicationId, true);
     this.#applications.delete(name);
     this.shuffle.forget(applicationId);
-    application
-      .finish()
-      .then(() => this.folders.clearApplication(application.folders))
-      .catch((err) => host.log.error({ err, application: name }, 'could not clean up'));
+    this.#retire(application).catch((err) =>
+      host.log.error({ err, application: name }, 'could not clean up'),
+    );
+  }
+
+  async #retire(application: Application): Promise<void> {
+    await application.finish();
+    const aggregated = this.aggregator.isEnabled && (await this.aggregator.aggregate(application));
+    this.reporter.reportLogs(application.id, aggregated);
+    await this.folders.clearApplication(application.folders, aggregated);
   }
 
   #checkGrant(name: string, grant: ContainerTokenIdentifier, epoch: number): void {
@@ -122,11 +149,13 @@ export class ContainerManager {
     return application;
   }
 
-  #ended(name: string, { status, grant }: Container): void {
+  #ended(name: string, container: Container): void {
+    const { status, grant } = container;
     const { host, settings } = this.node;
     const { exitStatus, diagnostics } = status;
     host.log.info({ container: name, exitStatus, diagnostics }, 'container ended');
-    this.report(status);
+    this.monitor.forget(container);
+    this.reporter.report(status);
     // Forgetting it while its token is still good would let the same container be started twice.
     const rememberMs = Math.max(settings.rememberEndedMs, grant.expiryTimeMs - host.clock.wallMs() + 1);
     host.clock.after(rememberMs, () => this.#containers.delete(name));

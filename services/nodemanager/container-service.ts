@@ -62,6 +62,12 @@ export function containerService(
       });
     },
 
+    signalToContainer({ containerId, command }, { caller }) {
+      checkOwner(caller, containerId);
+      known(containerId).signal(command);
+      return {};
+    },
+
     getContainerStatuses({ containerIds }, { caller }) {
       const targets = containerIds.map((containerId) => ({ containerId }));
       const { succeeded, failed } = forEachOwned(
@@ -80,17 +86,12 @@ function forEachOwned<Target extends { containerId: ContainerId }, Result>(
   targets: readonly Target[],
   act: (target: Target) => Result,
 ): { succeeded: Result[]; failed: ContainerFailure[] } {
-  const callersApplication = formatApplicationId(applicationOf(parseAttemptId(caller.user)));
   const succeeded: Result[] = [];
   const failed: ContainerFailure[] = [];
   for (const target of targets) {
     const { containerId } = target;
     try {
-      if (formatApplicationId(applicationOf(containerId)) !== callersApplication) {
-        throw YarnException(
-          `Unauthorized request: ${formatContainerId(containerId)} is not a container of ${callersApplication}`,
-        );
-      }
+      checkOwner(caller, containerId);
       succeeded.push(act(target));
     } catch (error) {
       if (!(error instanceof HadoopError)) throw error;
@@ -98,4 +99,12 @@ function forEachOwned<Target extends { containerId: ContainerId }, Result>(
     }
   }
   return { succeeded, failed };
+}
+
+function checkOwner(caller: Caller, containerId: ContainerId): void {
+  const callersApplication = formatApplicationId(applicationOf(parseAttemptId(caller.user)));
+  if (formatApplicationId(applicationOf(containerId)) === callersApplication) return;
+  throw YarnException(
+    `Unauthorized request: ${formatContainerId(containerId)} is not a container of ${callersApplication}`,
+  );
 }

@@ -7,6 +7,8 @@ export type ApplicationFolders = Readonly<{
   logs: string;
 }>;
 
+export type Unfinished = Readonly<{ name: string; user: string }>;
+
 /** A node's folders, laid out as Hadoop's are, since applications rely on that. */
 export class Folders {
   readonly #local: string;
@@ -27,23 +29,48 @@ export class Folders {
 
   ofApplication(applicationId: string, userName: string): ApplicationFolders {
     const user = `${this.#local}/usercache/${folderName(userName)}`;
-    return { user, local: `${user}/appcache/${applicationId}`, logs: `${this.#logs}/${applicationId}` };
+    return { user, local: `${user}/appcache/${applicationId}`, logs: this.logsOf(applicationId) };
   }
 
-  /** The last run's containers died with it, so only their logs are of any use. */
-  async clearLastRun(): Promise<void> {
+  logsOf(applicationId: string): string {
+    return `${this.#logs}/${applicationId}`;
+  }
+
+  /** The applications that the last run did not see to their end. */
+  async unfinished(): Promise<Unfinished[]> {
+    const { disk } = this.host;
+    const list = async (path: string): Promise<string[]> =>
+      (await disk.stat(path))?.isDirectory ? disk.list(path) : [];
+    const found: Unfinished[] = [];
+    for (const folder of await list(`${this.#local}/usercache`)) {
+      for (const name of await list(`${this.#local}/usercache/${folder}/appcache`)) {
+        if (/^application_\d+_\d+$/.test(name)) found.push({ name, user: decodeURIComponent(folder) });
+      }
+    }
+    return found;
+  }
+
+  /** The last run's containers died with it, so only their logs are of any use. Those of `kept` don't expire yet. */
+  async clearLastRun(kept: readonly Unfinished[]): Promise<void> {
     const { disk, clock } = this.host;
     await Promise.all([disk.remove(this.#local), disk.makeDirectory(this.#logs)]);
-    for (const name of await disk.list(this.#logs)) {
-      const logs = `${this.#logs}/${name}`;
+    const expiring = new Set(await disk.list(this.#logs));
+    for (const { name, user } of kept) {
+      expiring.delete(name);
+      // This alone tells the next run whose logs they are.
+      await disk.makeDirectory(this.ofApplication(name, user).local);
+    }
+    for (const name of expiring) {
+      const logs = this.logsOf(name);
       const entry = await disk.stat(logs);
       if (entry) this.#expireLogs(logs, entry.modifiedMs + this.retainLogsMs - clock.wallMs());
     }
   }
 
-  async clearApplication({ local, logs }: ApplicationFolders): Promise<void> {
+  async clearApplication({ local, logs }: ApplicationFolders, logsAreInHdfs: boolean): Promise<void> {
+    if (logsAreInHdfs) await discard(this.host, logs);
+    else this.#expireLogs(logs, this.retainLogsMs);
     await discard(this.host, local);
-    this.#expireLogs(logs, this.retainLogsMs);
   }
 
   #expireLogs(logs: string, delayMs: number): void {

@@ -1,6 +1,6 @@
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { WorkerSetup } from '../../shared/config/daemon.ts';
-import type { Host } from '../../shared/host/host.ts';
+import type { Host, Listener } from '../../shared/host/host.ts';
 import type { ContainerStatus, NodeId } from '../../shared/protocol/yarn/records.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonToken } from '../../shared/rpc/tokens.ts';
@@ -10,6 +10,8 @@ import { Commands } from './commands.ts';
 import { ContainerManager } from './container-manager.ts';
 import { containerService } from './container-service.ts';
 import { Folders } from './folders.ts';
+import { LogAggregator } from './logs/aggregator.ts';
+import { LocalLogs } from './logs/local-logs.ts';
 import type { NodeContext } from './node-context.ts';
 import { ResourceManagerLink } from './resource-manager-link.ts';
 import { nodeManagerSettings } from './settings.ts';
@@ -20,18 +22,28 @@ export type NodeManager = Readonly<{
   registered: Promise<void>;
 }>;
 
+/** A simulated node has none. */
+export type NodeServers = Readonly<{
+  shuffle: ShuffleServer;
+  containerLogs(host: Host, port: number, logs: LocalLogs): Promise<Listener>;
+}>;
+
 export async function startNodeManager(
   host: Host,
   setup: WorkerSetup,
-  shuffleServer?: ShuffleServer,
+  servers?: NodeServers,
 ): Promise<NodeManager> {
   const { name, config, dataDir, secret, rack } = setup;
   const settings = config.read(nodeManagerSettings);
-  const folders = new Folders(host, dataDir, settings.retainLogsMs);
-  await folders.clearLastRun();
-
   let nodeId: NodeId = { host: host.network.hostname, port: settings.port };
-  const node: NodeContext = { host, config, settings, id: () => nodeId };
+  let httpPort = 0;
+  const node: NodeContext = { host, config, settings, id: () => nodeId, httpPort: () => httpPort };
+
+  const aggregator = new LogAggregator(node, setup.superuser);
+  const folders = new Folders(host, dataDir, settings.retainLogsMs);
+  const unfinished = aggregator.isEnabled ? await folders.unfinished() : [];
+  await folders.clearLastRun(unfinished);
+
   const tokens = new YarnTokens(secret);
   const link = new ResourceManagerLink(
     host,
@@ -39,8 +51,9 @@ export async function startNodeManager(
     daemonToken(secret, name),
   );
   const report = (status: ContainerStatus): void => link.report(status);
-  const shuffle = new ShuffleService(host, settings.shufflePort, shuffleServer);
-  const containers = new ContainerManager(node, folders, shuffle, report);
+  const shuffle = new ShuffleService(host, settings.shufflePort, servers?.shuffle);
+  const containers = new ContainerManager(node, folders, shuffle, aggregator, link);
+  containers.adopt(unfinished);
   const commands = new Commands(host.log, containers, tokens, report);
 
   const listener = await serveRpc(host, {
@@ -49,11 +62,14 @@ export async function startNodeManager(
     auth: { tokens: tokens.nmVerifier(node.id) },
   });
   nodeId = { ...nodeId, port: listener.address.port };
+  const logs = new LocalLogs(node, folders, (id) => containers.find(id)?.hasEnded === false);
+  httpPort = (await servers?.containerLogs(host, settings.httpPort, logs))?.address.port ?? 0;
 
   const capability = { memoryMb: settings.memoryMb, vcores: settings.vcores };
   link
     .run({
-      describe: () => ({ nodeId, rack, capability, ...containers.inventory() }),
+      describe: () => ({ nodeId, httpPort, rack, capability, ...containers.inventory() }),
+      utilization: () => containers.monitor.utilization(),
       obey: (command, epoch) => commands.obey(command, epoch),
     })
     .catch((err) => host.log.error({ err }, 'the link to the ResourceManager broke'));

@@ -10,4 +10,6 @@ export type NodeContext = Readonly<{
   settings: NodeManagerSettings;
   /** A function, because the port is known only once the node listens. */
   id(): NodeId;
+  /** 0 on a node that serves no HTTP. */
+  httpPort(): number;
 }>;

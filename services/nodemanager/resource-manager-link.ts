@@ -9,7 +9,8 @@ import {
   type NodeSession,
   NodeTrackerProtocol,
 } from '../../shared/protocol/yarn/node-tracker.ts';
-import type { ContainerStatus } from '../../shared/protocol/yarn/records.ts';
+import type { ApplicationId, ContainerStatus } from '../../shared/protocol/yarn/records.ts';
+import type { Utilization } from '../../shared/protocol/yarn/reports.ts';
 import { RpcClient } from '../../shared/rpc/client.ts';
 import { deferred } from '../../shared/util/deferred.ts';
 import { mayReject } from '../../shared/util/promises.ts';
@@ -17,6 +18,7 @@ import { formatContainerId } from '../../shared/yarn/ids.ts';
 
 export interface LinkedNode {
   describe(): NodeRegistration;
+  utilization(): Utilization;
   /** Returns at once, and does not throw. */
   obey(command: NodeCommand, epoch: number): void;
 }
@@ -69,6 +71,12 @@ export class ResourceManagerLink {
     if (idle) void this.#sendReports();
   }
 
+  reportLogs(applicationId: ApplicationId, succeeded: boolean): void {
+    void this.#persist('report on logs', async () =>
+      this.#rpc.call('reportLogs', { session: await this.#session.promise, applicationId, succeeded }),
+    );
+  }
+
   #register(node: LinkedNode): Promise<Readonly<{ session: NodeSession }> | Error> {
     return this.#rpc.call('register', node.describe()).catch((error) => {
       if (YarnException.is(error)) return error;
@@ -81,9 +89,11 @@ export class ResourceManagerLink {
     let acknowledgedSequence = 0;
     for (;;) {
       const answer = await this.#persist('send a heartbeat', () =>
-        this.#rpc.call('heartbeat', { session, acknowledgedSequence }).catch((error) => {
-          if (!NodeNotRegisteredException.is(error)) throw error;
-        }),
+        this.#rpc
+          .call('heartbeat', { session, acknowledgedSequence, containersUtilization: node.utilization() })
+          .catch((error) => {
+            if (!NodeNotRegisteredException.is(error)) throw error;
+          }),
       );
       if (!answer || answer.epoch !== session.epoch) return;
       for (const command of answer.commands) {

@@ -1,6 +1,8 @@
 import { type Settings, setting } from '../../shared/config/configuration.ts';
 import {
+  decimal,
   durationMs,
+  flag,
   integer,
   list,
   type Parser,
@@ -17,6 +19,8 @@ function capacity(fallback: number): Parser<number> {
   return (value) => (value === '-1' ? fallback : positiveInteger(value));
 }
 
+const port: Parser<number> = (value) => parseAddress(value, 0).port;
+
 const variableName: Parser<string> = (value) => {
   if (!isVariableName(value)) throw new Error(`expected a variable's name, not "${value}"`);
   return value;
@@ -30,7 +34,8 @@ const variables: Parser<Variable[]> = (value) =>
   });
 
 export const nodeManagerSettings = {
-  port: setting(`${NM}.address`, (value) => parseAddress(value, 0).port, '0.0.0.0:0'),
+  port: setting(`${NM}.address`, port, '0.0.0.0:0'),
+  httpPort: setting(`${NM}.webapp.address`, port, '0.0.0.0:0'),
   memoryMb: setting(`${NM}.resource.memory-mb`, capacity(8192), '-1'),
   vcores: setting(`${NM}.resource.cpu-vcores`, capacity(8), '-1'),
 
@@ -55,6 +60,13 @@ export const nodeManagerSettings = {
     '600000',
   ),
   retainLogsMs: setting(`${NM}.log.retain-seconds`, within(durationMs('s'), 0), '10800'),
+
+  monitors: setting(`${NM}.container-monitor.enabled`, flag, 'true'),
+  monitorIntervalMs: setting(`${NM}.container-monitor.interval-ms`, within(durationMs('ms'), 1), '3000'),
+  checksPhysicalMemory: setting(`${NM}.pmem-check-enabled`, flag, 'true'),
+  // Hadoop's default is true, which no Node.js process would survive: it reserves gigabytes that it never uses.
+  checksVirtualMemory: setting(`${NM}.vmem-check-enabled`, flag, 'false'),
+  virtualMemoryRatio: setting(`${NM}.vmem-pmem-ratio`, within(decimal, 1), '2.1'),
 
   cacheTargetMb: setting(`${NM}.localizer.cache.target-size-mb`, within(integer, 0), '10240'),
   downloadsPerContainer: setting(`${NM}.localizer.fetch.thread-count`, positiveInteger, '4'),

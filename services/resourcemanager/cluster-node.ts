@@ -1,6 +1,7 @@
 import { formatAddress } from '../../shared/host/address.ts';
 import type { NodeCommand, NodeRegistration } from '../../shared/protocol/yarn/node-tracker.ts';
 import type { NodeId } from '../../shared/protocol/yarn/records.ts';
+import type { Utilization } from '../../shared/protocol/yarn/reports.ts';
 import type { Attempt } from './applications/attempt.ts';
 import type { LiveContainer } from './containers.ts';
 import { PoolNode } from './scheduler/partition.ts';
@@ -19,6 +20,7 @@ export class ClusterNode extends PoolNode {
   /** Why it was given up, once it has been. */
   lostBecause: string | undefined;
   lastHeardWallMs = 0;
+  containersUtilization: Utilization | undefined;
   /** What the administrator wants of it, whether or not it is lost. */
   duty: Duty = 'RUNNING';
 

@@ -38,6 +38,7 @@ export class Nodes {
     const { host, scheduler, containers } = this.context;
     const node: ClusterNode = new ClusterNode(name, registration, (order) => {
       deliver(order);
+      if (order.finishApplication) this.applications.find(order.finishApplication)?.logs.expect(node);
       if (order.finishApplication && node.draining)
         host.clock.defer(() => this.decommissioner.checkDrained(node));
     });

@@ -93,6 +93,7 @@ export function applicationReport(
     trackingUrl,
     originalTrackingUrl: trackingUrl,
     resourceUsage: usageOf(context, application),
+    logAggregation: context.settings.aggregatesLogs ? application.logs.status(application.isOver) : 'LOG_DISABLED',
     amRmToken: awaitsViewer ? context.tokens.issueAmRmToken(attempt.id) : undefined,
   };
 }
@@ -174,6 +175,7 @@ export function nodeReport(node: ClusterNode): NodeReport {
     state: `NS_${node.state}`,
     capability: node.capability,
     used: node.used.resource,
+    containersUtilization: node.containersUtilization,
     numContainers: node.used.containers,
     healthReport: node.lostBecause === undefined ? '' : `Lost, because ${node.lostBecause}`,
     lastHealthReportTimeMs: node.lastHeardWallMs,

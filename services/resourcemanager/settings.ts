@@ -8,6 +8,7 @@ import {
 } from '../../shared/config/configuration.ts';
 import { groupMapping } from '../../shared/config/groups.ts';
 import { decimal, durationMs, flag, integer, positiveInteger, within } from '../../shared/config/values.ts';
+import { aggregationSettings } from '../../shared/yarn/logs/layout.ts';
 
 const intervalMs = within(durationMs('ms'), 1);
 
@@ -15,6 +16,7 @@ const table = {
   clientAddress: masterAddresses.resourceManager,
   schedulerAddress: masterAddresses.scheduler,
   trackerAddress: masterAddresses.resourceTracker,
+  aggregatesLogs: aggregationSettings.enabled,
   minimumMb: setting('yarn.scheduler.minimum-allocation-mb', positiveInteger, '1024'),
   maximumMb: setting('yarn.scheduler.maximum-allocation-mb', positiveInteger, '8192'),
   minimumVcores: setting('yarn.scheduler.minimum-allocation-vcores', positiveInteger, '1'),

@@ -1,5 +1,5 @@
 export interface Processes {
-  /** Starts a process group, which dies with this Host even after a `kill -9`. */
+  /** Starts a process group. It and its descendants die with this Host, even after a `kill -9`. */
   launch(program: Launch): ChildProcess;
 }
 
@@ -20,4 +20,17 @@ export interface ChildProcess {
   /** The exit status, or 128 plus the signal's number. By then the whole group is gone. */
   readonly exited: Promise<number>;
   signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGQUIT'): void;
+  /** Itself and its descendants, as they were a moment ago. */
+  tree(): Promise<readonly ProcessUsage[]>;
 }
+
+export type ProcessUsage = Readonly<{
+  pid: number;
+  parentPid: number;
+  sessionId: number;
+  name: string;
+  /** Since it started. */
+  cpuMs: number;
+  virtualBytes: number;
+  residentBytes: number;
+}>;

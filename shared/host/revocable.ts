@@ -150,13 +150,17 @@ function closerFor(life: Lifetime, resource: { close(): Promise<void> }): () => 
 function processesFor(life: Lifetime, processes: Processes): Processes {
   return {
     launch(program) {
-      if (!life.alive) return { pid: 0, exited: new Promise(() => {}), signal() {} };
+      if (!life.alive) return { pid: 0, exited: new Promise(() => {}), signal() {}, tree: async () => [] };
       const child = processes.launch(program);
       const letGo = life.hold(() => {
         child.signal('SIGKILL');
         return child.exited;
       });
-      return { ...child, exited: life.watch(child.exited.finally(letGo)) };
+      return {
+        ...child,
+        exited: life.watch(child.exited.finally(letGo)),
+        tree: () => life.watch(child.tree()),
+      };
     },
   };
 }

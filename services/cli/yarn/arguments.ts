@@ -57,7 +57,7 @@ export function programOf(syntax: Syntax): Program {
     const refused = args.find((word) => unsupported.includes(optionNameIn(word) ?? ''));
     if (refused) return context.fail(EXIT_FAILURE, `${refused}: minidoop does not support this option`);
 
-    const { given, strays } = parse(args, options);
+    const { given, strays } = parseOptions(args, options);
     if ([...given].some(([option, values]) => options.get(option)?.value && values.length === 0)) {
       context.output.print('Missing argument for options');
       return usage(EXIT_FAILURE);
@@ -80,7 +80,7 @@ export function parseInteger(text: string, bound: number): number {
   throw NumberFormatException(`For input string: "${text}"`);
 }
 
-function parse(
+export function parseOptions(
   args: readonly string[],
   options: ReadonlyMap<string, Option>,
 ): { given: Given; strays: string[] } {
@@ -111,7 +111,7 @@ function optionNameIn(word: string): string | undefined {
   return /^--?(.+)/s.exec(word)?.[1];
 }
 
-function usageOf(name: string, options: ReadonlyMap<string, Option>): string {
+export function usageOf(name: string, options: ReadonlyMap<string, Option>): string {
   const rows = [...options]
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([option, { value, help }]) => ({ form: value ? `-${option} <${value}>` : `-${option}`, help }));

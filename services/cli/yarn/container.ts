@@ -6,10 +6,11 @@ import {
   ContainerNotFoundException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
 import { isSignalCommand, SIGNAL_BY_COMMAND } from '../../../shared/protocol/yarn/signals.ts';
+import { formatJavaTime } from '../../../shared/util/local-time.ts';
 import { formatContainerId, parseAttemptId, parseContainerId } from '../../../shared/yarn/ids.ts';
 import { plainName } from '../../../shared/yarn/names.ts';
 import { type Given, programOf } from './arguments.ts';
-import { formatTime, printFields, printTable } from './format.ts';
+import { printFields, printTable } from './format.ts';
 import { reportMissing } from './missing.ts';
 import type { YarnContext } from './tool.ts';
 
@@ -49,8 +50,8 @@ async function list({ yarn, output }: YarnContext, id: string): Promise<void> {
   const reports = await (await yarn()).containers(parseAttemptId(id));
   const rows = reports.map((report) => [
     report.containerId && formatContainerId(report.containerId),
-    formatTime(report.creationTimeMs),
-    formatTime(report.finishTimeMs),
+    formatJavaTime(report.creationTimeMs),
+    formatJavaTime(report.finishTimeMs),
     plainName(report.state),
     report.nodeId && formatAddress(report.nodeId),
     report.nodeHttpAddress ?? 'N/A',

@@ -80,13 +80,6 @@ export function hashOrder(words: readonly string[]): string[] {
   return members.sort((a, b) => bucketOf(a) - bucketOf(b));
 }
 
-/** `Tue Jan 05 09:06:27 +0000 2027` */
-export function formatTime(timeMs: number): string {
-  if (timeMs <= 0) return 'N/A';
-  const [weekday, month, day, year, time, zone = ''] = new Date(timeMs).toString().split(' ');
-  return [weekday, month, day, time, zone.replace('GMT', ''), year].join(' ');
-}
-
 /** `Tue 05/Jan/27 09:06:27:45UTC`, on a twelve-hour clock. */
 export function formatHealthTime(timeMs: number): string {
   const date = new Date(timeMs);

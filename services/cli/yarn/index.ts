@@ -21,6 +21,10 @@ export const YARN_COMMANDS = {
     description: 'list, report on or signal containers',
     load: async () => (await import('./container.ts')).container,
   },
+  logs: {
+    description: "print an application's logs",
+    load: async () => (await import('./logs/index.ts')).logs,
+  },
   node: {
     description: 'list or report on nodes',
     load: async () => (await import('./node.ts')).node,

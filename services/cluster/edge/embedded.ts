@@ -8,7 +8,9 @@ import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
 import { serveHttp } from '../../../shared/http/edge/server.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
+import { aggregationSettings } from '../../../shared/yarn/logs/layout.ts';
 import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
+import { serveLogs } from '../../nodemanager/logs/edge/server.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
 import { serveShuffle } from '../../nodemanager/shuffle/edge/server.ts';
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
@@ -93,6 +95,8 @@ async function launch(
   const config = new Configuration({
     ...(spec.randomPorts ? freePorts() : {}),
     [nodeManagerSettings.confDir.key]: folder.confDir,
+    // Spelt out for Hadoop's clients, whose own default is false.
+    [aggregationSettings.enabled.key]: 'true',
     ...spec.set,
   });
   const machine = new EmbeddedMachine({ logDir: folder.logDir, durable: !spec.ephemeral, config });
@@ -110,7 +114,11 @@ async function launch(
     dataDir: folder.dataDir,
     source: new SettingsFiles(folder, spec),
     boot: (plan) => machine.boot(plan),
-    web: { nameNode: serveNameNodeWeb, dataNode: serveDataNodeWeb, shuffle: serveShuffle },
+    web: {
+      nameNode: serveNameNodeWeb,
+      dataNode: serveDataNodeWeb,
+      nodeManager: { shuffle: serveShuffle, containerLogs: serveLogs },
+    },
   });
   teardown.add(() => cluster.stop());
   await startUnlessAborted(cluster, { signal });

@@ -1,9 +1,11 @@
 import type { ChildProcess, Launch, Timer } from '../../../shared/host/host.ts';
+import { present } from '../../../shared/protocol/yarn/exceptions.ts';
 import { type ContainerStatus, ExitStatus } from '../../../shared/protocol/yarn/records.ts';
 import { SIGNAL_BY_COMMAND, type SignalCommand } from '../../../shared/protocol/yarn/signals.ts';
 import type { ContainerTokenIdentifier } from '../../../shared/protocol/yarn/token-identifiers.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { NodeContext } from '../node-context.ts';
+import { Gauge, NO_USAGE, type Usage } from './gauge.ts';
 import { type Effect, type Event, type Outcome, type State, step } from './lifecycle.ts';
 import type { LaunchPlan } from './plan.ts';
 import type { Workspace } from './workspace.ts';
@@ -13,6 +15,7 @@ export class Container {
   #state: State = { phase: 'preparing' };
   #launch: Launch | undefined;
   #process: ChildProcess | undefined;
+  #gauge: Gauge | undefined;
   #grace: Timer | undefined;
 
   constructor(
@@ -24,6 +27,10 @@ export class Container {
 
   get hasEnded(): boolean {
     return this.#state.phase === 'ended';
+  }
+
+  get usage(): Usage {
+    return this.#gauge?.usage ?? NO_USAGE;
   }
 
   get status(): ContainerStatus {
@@ -42,7 +49,7 @@ export class Container {
         const exitCode = await this.#process.exited;
         this.#process = undefined;
         const errorOutput = exitCode === 0 ? '' : await this.workspace.errorOutput();
-        this.#handle({ kind: 'exited', exitCode, errorOutput });
+        this.#handle({ kind: 'exited', containerId: this.workspace.containerId, exitCode, errorOutput });
       }
     } catch (error) {
       this.#handle({ kind: 'failed', reason: asError(error).message });
@@ -58,6 +65,23 @@ export class Container {
     this.#process?.signal(SIGNAL_BY_COMMAND[command]);
   }
 
+  /** Stops the container if it has outgrown its size. */
+  async measure(): Promise<void> {
+    const tree = await this.#process?.tree();
+    // One that has exited meanwhile keeps its own status.
+    if (!tree || !this.#process) return;
+    const outcome = this.#gauge?.take(tree, this.node.host.clock.monotonicMs());
+    if (outcome) this.stop(outcome);
+  }
+
+  #start(launch: Launch): void {
+    const { host, settings } = this.node;
+    this.#process = host.processes.launch(launch);
+    const { memoryMb } = present(this.grant.resource, "the container's size");
+    const subject = { containerId: this.workspace.containerId, pid: this.#process.pid, memoryMb };
+    this.#gauge = new Gauge(settings, subject, host.clock.monotonicMs());
+  }
+
   #handle(event: Event): void {
     const [next, effect] = step(this.#state, event);
     this.#state = next;
@@ -68,7 +92,7 @@ export class Container {
     const { host, settings } = this.node;
     switch (effect) {
       case 'launch':
-        this.#process = this.#launch && host.processes.launch(this.#launch);
+        if (this.#launch) this.#start(this.#launch);
         break;
       case 'terminate':
         this.#process?.signal('SIGTERM');

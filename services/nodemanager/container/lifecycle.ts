@@ -14,9 +14,12 @@ export type Event =
   | Readonly<{ kind: 'prepared' | 'graceOver' }>
   | Readonly<{ kind: 'failed'; reason: string }>
   | Readonly<{ kind: 'stop'; outcome: Outcome }>
-  | Readonly<{ kind: 'exited'; exitCode: number; errorOutput: string }>;
+  | Readonly<{ kind: 'exited'; containerId: string; exitCode: number; errorOutput: string }>;
 
 export type Effect = 'launch' | 'terminate' | 'kill' | 'reportEnd';
+
+/** After SIGKILL and SIGTERM. */
+const KILLED_EXIT_CODES = [137, 143];
 
 export function step(state: State, event: Event): [State, Effect?] {
   if (state.phase === 'ended') return [state];
@@ -34,14 +37,19 @@ export function step(state: State, event: Event): [State, Effect?] {
     case 'graceOver':
       return [state, 'kill'];
     case 'exited': {
-      const { exitCode, errorOutput } = event;
+      const { containerId, exitCode, errorOutput } = event;
+      const killed = `Container killed on request. Exit code is ${exitCode}`;
       // Why it was stopped says more than which signal it died of.
       if (state.phase === 'stopping') {
         const { exitStatus, diagnostics } = state.outcome;
-        return end(exitStatus, diagnostics, `Container killed on request. Exit code is ${exitCode}`);
+        return end(exitStatus, diagnostics, killed);
       }
       if (exitCode === 0) return end(ExitStatus.success);
-      return end(exitCode, `Container exited with a non-zero exit code ${exitCode}.`, errorOutput);
+      const failed = `Container exited with a non-zero exit code ${exitCode}.`;
+      if (KILLED_EXIT_CODES.includes(exitCode))
+        return end(exitCode, killed, failed, 'Killed by external signal');
+      const heading = `Exception from container-launch.\nContainer id: ${containerId}\nExit code: ${exitCode}\n`;
+      return end(exitCode, heading, failed, errorOutput);
     }
   }
 }

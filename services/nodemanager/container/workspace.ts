@@ -21,7 +21,7 @@ export class Workspace {
   constructor(
     private readonly node: NodeContext,
     private readonly owner: Owner,
-    private readonly containerId: string,
+    readonly containerId: string,
   ) {
     this.#workDir = `${owner.folders.local}/${containerId}`;
     this.#logDir = `${owner.folders.logs}/${containerId}`;
@@ -108,7 +108,7 @@ export class Workspace {
       CONTAINER_ID: this.containerId,
       NM_HOST: host,
       NM_PORT: port,
-      NM_HTTP_PORT: 0,
+      NM_HTTP_PORT: this.node.httpPort(),
       LOCAL_DIRS: folders.local,
       LOCAL_USER_DIRS: `${folders.user}/`,
       LOG_DIRS: this.#logDir,

@@ -5,6 +5,7 @@ import type { Disk, DiskEntry, Host } from '../../../shared/host/host.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { Url } from '../../../shared/protocol/yarn/records.ts';
 import { formatUrl } from '../../../shared/yarn/launch.ts';
+import { chunksOf } from '../disk-chunks.ts';
 
 export interface Source {
   stat(path: string): Promise<DiskEntry | undefined>;
@@ -12,7 +13,6 @@ export interface Source {
   chunks(path: string): AsyncIterable<Buffer>;
 }
 
-const CHUNK_BYTES = 1024 * 1024;
 /** Long enough for a NameNode to restart. */
 const NAMENODE_RETRY_MS = 30_000;
 
@@ -64,17 +64,6 @@ function diskSource(disk: Disk): Source {
   return {
     stat: (path) => disk.stat(path),
     list: (path) => disk.list(path),
-    async *chunks(path) {
-      const file = await disk.open(path, 'read');
-      try {
-        for (let position = 0; ; position += CHUNK_BYTES) {
-          const chunk = await file.read(position, CHUNK_BYTES);
-          yield chunk;
-          if (chunk.length < CHUNK_BYTES) return;
-        }
-      } finally {
-        await file.close();
-      }
-    },
+    chunks: (path) => chunksOf(disk, path),
   };
 }

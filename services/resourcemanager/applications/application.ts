@@ -12,6 +12,7 @@ import type { Claimant } from '../scheduler/claimant.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import { allowedExpiry, allowedPriority, targetOfMove } from './admission.ts';
 import { Attempt, type AttemptEnd } from './attempt.ts';
+import { LogAggregation } from './log-aggregation.ts';
 import { StateMachine } from './state-machine.ts';
 
 /** FINISHING: the ApplicationMaster has given its verdict, and is left to clean up and exit. */
@@ -40,6 +41,7 @@ export class Application {
   readonly attempts: Attempt[] = [];
   /** Where it has left files. */
   readonly nodes = new Set<ClusterNode>();
+  readonly logs = new LogAggregation();
   queue: Queue | undefined;
   finalStatus: FinalApplicationStatus = 'APP_UNDEFINED';
   diagnostics = '';

@@ -30,8 +30,16 @@ export function trackerService(manager: ResourceManager): Service {
       return { session: { epoch, id: link.sessionId } };
     },
 
-    async heartbeat({ session, acknowledgedSequence }, call) {
-      return { epoch, commands: await linkOf(session, call).heartbeat(acknowledgedSequence, call.caller) };
+    async heartbeat({ session, acknowledgedSequence, containersUtilization }, call) {
+      const link = linkOf(session, call);
+      link.node.containersUtilization = containersUtilization;
+      return { epoch, commands: await link.heartbeat(acknowledgedSequence, call.caller) };
+    },
+
+    reportLogs({ session, applicationId, succeeded }, call) {
+      const { node } = linkOf(session, call);
+      manager.applications.find(applicationId)?.logs.settle(node, succeeded);
+      return {};
     },
 
     reportContainers({ session, statuses }, call) {

@@ -5,8 +5,7 @@ export function birthmarkOf(pid: number): string | undefined {
   try {
     process.kill(pid, 0);
     if (process.platform !== 'linux') return 'alive';
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const [, , state, ...fields] = statFieldsOf(pid) ?? [];
     const startTicks = fields[18];
     // In a container without an init, nobody collects a dead daemon, and signals still find it.
     return state === 'Z' ? undefined : startTicks;
@@ -17,4 +16,16 @@ export function birthmarkOf(pid: number): string | undefined {
 
 export function isRunning(pid: number): boolean {
   return birthmarkOf(pid) !== undefined;
+}
+
+/** The fields of Linux's `/proc/PID/stat`. Undefined once the process is gone. */
+export function statFieldsOf(pid: number): string[] | undefined {
+  try {
+    // The name may have blanks and brackets in it.
+    const [, id = '', name = '', rest = ''] =
+      /^(\d+) \((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? [];
+    return [id, name, ...rest.split(' ')];
+  } catch {
+    return undefined;
+  }
 }

@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { ChildProcess, Launch, Processes } from '../processes.ts';
+import { processTreeOf } from './process-trees.ts';
+import { watchdogLines } from './watchdog.ts';
 
 const SCRIPT_NAME = 'launch_container.sh';
 /** What a shell reports for a command that it could not start. */
 const NOT_STARTED = 127;
-
-// We hold the other end of descriptor 3. However we die, the read then returns and the group goes too.
-const WATCHDOG = "( trap '' TERM QUIT; read -r -u 3; kill -KILL 0 ) &";
 
 export const realProcesses: Processes = { launch };
 
@@ -50,11 +50,18 @@ function launch(program: Launch): ChildProcess {
       groupIsOurs = false;
       child.stdio[3]?.destroy();
     });
-  return { pid: child.pid ?? 0, exited, signal };
+  const { pid = 0 } = child;
+  return { pid, exited, signal, tree: async () => (pid && groupIsOurs ? processTreeOf(pid) : []) };
 }
 
 /** Nothing is escaped, on purpose: YARN's applications count on this one round of shell expansion. */
 function scriptOf({ environment, command }: Launch): string {
   const exports = environment.map(([name, value]) => `export ${name}="${value}"`);
-  return ['#!/bin/bash', WATCHDOG, ...exports, `exec /bin/bash -c "${command}" 3<&-`, ''].join('\n');
+  return [
+    '#!/bin/bash',
+    ...watchdogLines(randomUUID()),
+    ...exports,
+    `exec /bin/bash -c "${command}" 3<&-`,
+    '',
+  ].join('\n');
 }

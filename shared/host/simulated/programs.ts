@@ -1,11 +1,13 @@
 import { deferred } from '../../util/deferred.ts';
-import type { ChildProcess, Host, Launch } from '../host.ts';
+import type { ChildProcess, Host, Launch, ProcessUsage } from '../host.ts';
 import type { Revocable } from '../revocable.ts';
 
 export type ProgramContext = Readonly<{
   command: string;
   env: Readonly<Record<string, string>>;
   workDir: string;
+  /** What its processes seem to use. A program that wants to be measured fills it in. */
+  tree: ProcessUsage[];
 }>;
 
 /** What stands in for a child process. It resolves to its exit status. */
@@ -30,8 +32,9 @@ export function runProgram(
   const command = expand(launch.command, env);
   const program = programs(command) ?? (async () => COMMAND_NOT_FOUND);
 
+  const tree: ProcessUsage[] = [];
   host.clock.after(START_UP_MS, () => {
-    program(host, { command, env, workDir: launch.workDir }).then(end, (error) => {
+    program(host, { command, env, workDir: launch.workDir, tree }).then(end, (error) => {
       host.log.error({ err: error }, 'program crashed');
       end(1);
     });
@@ -39,6 +42,7 @@ export function runProgram(
   return {
     pid,
     exited: exit.promise,
+    tree: async () => tree,
     signal(signal) {
       // SIGQUIT only asks a container for a thread dump.
       if (signal !== 'SIGQUIT') end(STATUS_AFTER[signal]);

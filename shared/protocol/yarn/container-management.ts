@@ -2,6 +2,7 @@ import { method, protocol } from '../protocol.ts';
 import { type Decoded, defaulted, message, optional, repeated, string } from '../schema.ts';
 import { Token } from '../security.ts';
 import { BytesEntry, ContainerId, ContainerLaunchContext, ContainerStatus } from './records.ts';
+import { SignalContainer } from './signals.ts';
 
 /** The container's id, user and size are in its token. */
 export const StartContainerRequest = message('hadoop.yarn.StartContainerRequestProto', {
@@ -42,6 +43,7 @@ export const ContainerManagementProtocol = protocol(
         failed: repeated(2, ContainerFailure),
       }),
     ),
+    signalToContainer: method(SignalContainer, message('hadoop.yarn.SignalContainerResponseProto', {})),
     getContainerStatuses: method(
       message('hadoop.yarn.GetContainerStatusesRequestProto', { containerIds: repeated(1, ContainerId) }),
       message('hadoop.yarn.GetContainerStatusesResponseProto', {

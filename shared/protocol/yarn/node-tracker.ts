@@ -5,14 +5,25 @@
 //   2. keeps exactly one `heartbeat` open, and carries out the commands that it returns;
 //   3. calls `reportContainers`, beside the open heartbeat, as soon as a container starts or ends.
 //
-// After a transport failure it repeats the same call: all three are safe to repeat, and the session outlives
+// After a transport failure it repeats the same call: all are safe to repeat, and the session outlives
 // a connection. `NodeNotRegisteredException` means that the session is over, because the node was given up
 // for lost or the ResourceManager restarted: go back to 1. A node is lost when the connection of its
 // last heartbeat has been gone for 2 s, or no heartbeat has come for 10 s.
 import { method, protocol } from '../protocol.ts';
-import { type Decoded, int32, int64, message, optional, repeated, required, string } from '../schema.ts';
+import {
+  bool,
+  type Decoded,
+  int32,
+  int64,
+  message,
+  optional,
+  repeated,
+  required,
+  string,
+} from '../schema.ts';
 import { StartContainerRequest } from './container-management.ts';
 import { ApplicationId, ContainerId, ContainerStatus, NodeId, Resource } from './records.ts';
+import { Utilization } from './reports.ts';
 import { SignalContainer } from './signals.ts';
 import { ContainerTokenIdentifier } from './token-identifiers.ts';
 
@@ -44,7 +55,7 @@ export const NodeCommand = message('minidoop.NodeCommand', {
   launchMaster: optional(2, StartContainerRequest),
   /** Ignore it if the container is unknown, or has ended. */
   killContainer: optional(3, KillContainer),
-  /** Kill whatever this application still runs here, and delete its files. */
+  /** Kill whatever this application still runs here, hand in its logs, and delete its files. */
   finishApplication: optional(4, ApplicationId),
   /** Ignore it unless the container's process runs. */
   signalContainer: optional(5, SignalContainer),
@@ -75,6 +86,7 @@ export const NodeTrackerProtocol = protocol('minidoop.NodeTrackerProtocol', {
       session: required(1, NodeSession),
       /** The last command taken in this session, or 0. Acknowledge on receipt, not when the work is done. */
       acknowledgedSequence: required(2, int64),
+      containersUtilization: optional(3, Utilization),
     }),
     message('minidoop.NodeCommands', {
       /** Drop the commands unless this is the epoch of the current session. */
@@ -94,5 +106,14 @@ export const NodeTrackerProtocol = protocol('minidoop.NodeTrackerProtocol', {
       statuses: repeated(2, ContainerStatus),
     }),
     message('minidoop.ContainerStatusesTaken', {}),
+  ),
+  /** Answers each `finishApplication`, once the node has done what it can with the application's logs. */
+  reportLogs: method(
+    message('minidoop.LogOutcome', {
+      session: required(1, NodeSession),
+      applicationId: required(2, ApplicationId),
+      succeeded: required(3, bool),
+    }),
+    message('minidoop.LogOutcomeTaken', {}),
   ),
 });

@@ -192,6 +192,7 @@ export const Utilization = message('hadoop.yarn.ResourceUtilizationProto', {
   virtualMb: defaulted(2, int32, 0),
   cores: defaulted(3, float, 0),
 });
+export type Utilization = Decoded<typeof Utilization>;
 
 export const NodeReport = message('hadoop.yarn.NodeReportProto', {
   nodeId: optional(1, NodeId),

@@ -45,6 +45,7 @@ describe('a container', () => {
       expect(await rig.run({ command: 'fail' })).toMatchObject({
         exitStatus: 3,
         diagnostics:
+          `Exception from container-launch.\nContainer id: ${FIRST}\nExit code: 3\n\n` +
           'Container exited with a non-zero exit code 3.\nLast 13 bytes of stderr :\nout of cheese',
       });
     });

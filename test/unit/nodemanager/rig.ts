@@ -67,6 +67,7 @@ export class Rig {
         }
         return { epoch: this.epoch, commands: this.#commands.slice(acknowledgedSequence) };
       },
+      reportLogs: () => ({}),
       reportContainers: ({ session, statuses }) => {
         check(session);
         this.reports.push(...statuses);
@@ -81,6 +82,7 @@ export class Rig {
     this.#node = revocable(this.host);
     const config = new Configuration({
       'yarn.resourcemanager.resource-tracker.address': `${this.host.network.hostname}:${this.#port}`,
+      'yarn.log-aggregation-enable': 'false',
       ...this.settings,
     });
     const setup = { name: 'nm1', rack: '/rack1', config, dataDir: this.dataDir, secret, superuser: 'root' };

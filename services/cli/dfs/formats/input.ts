@@ -45,6 +45,16 @@ export class Input {
     return this.bytes(Number(await this.varLong()));
   }
 
+  /** Like `bytes`, for more than should be held at once. */
+  async *pieces(count: number): Content {
+    for (let left = count; left > 0; ) {
+      await this.#holds(1);
+      const piece = await this.bytes(Math.min(left, this.#queue.length || 1));
+      left -= piece.length;
+      yield piece;
+    }
+  }
+
   async *rest(): Content {
     while (await this.#holds(1)) yield* this.#queue.takeChunks(this.#queue.length);
   }
