@@ -15,6 +15,8 @@ export type ContainerFile = Readonly<{
   modifiedMs: number;
   /** `FILE` by default. An `ARCHIVE` is unpacked into a folder. */
   type?: LocalResource['type'];
+  /** Which entries of a `PATTERN` jar to unpack, as a Java pattern. */
+  pattern?: string;
   /** Who shares the node's copy. `APPLICATION` by default. */
   visibility?: LocalResource['visibility'];
 }>;
@@ -43,8 +45,8 @@ export function toLaunchContext(spec: ContainerSpec): ContainerLaunchContext {
 }
 
 function toLocalResource(file: ContainerFile): LocalResource {
-  const { url, sizeBytes, modifiedMs, type = 'FILE', visibility = 'APPLICATION' } = file;
-  return { url: parseUrl(url), sizeBytes, timestampMs: Math.floor(modifiedMs), type, visibility };
+  const { url, sizeBytes, modifiedMs, type = 'FILE', pattern, visibility = 'APPLICATION' } = file;
+  return { url: parseUrl(url), sizeBytes, timestampMs: Math.floor(modifiedMs), type, pattern, visibility };
 }
 
 function parseUrl(text: string): Url {

@@ -134,7 +134,11 @@ describe('a start is refused', () => {
     ['with an absolute link', /inside the working directory/, withFiles({ '/a': file })],
     ['with a link inside a link', /lies inside another/, withFiles({ a: file, 'a/b/c': file })],
     ['with a link in place of its tokens', /NodeManager uses/, withFiles({ './container_tokens': file })],
-    ['with a PATTERN resource', /unsupported type PATTERN/, withFiles({ a: { ...file, type: 'PATTERN' } })],
+    [
+      'with a broken pattern',
+      /pattern .* is not valid/,
+      withFiles({ a: { ...file, type: 'PATTERN', pattern: '(' } }),
+    ],
   ])('%s', (_, reason, start) =>
     withSimulatedNode({}, async (rig) => {
       await expect(start(rig)).rejects.toThrow(reason);
