@@ -17,7 +17,7 @@ import { mayReject } from '../../shared/util/promises.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 
 export interface LinkedNode {
-  describe(): NodeRegistration;
+  describe(): Omit<NodeRegistration, 'endedContainers'>;
   utilization(): Utilization;
   /** Returns at once, and does not throw. */
   obey(command: NodeCommand, epoch: number): void;
@@ -78,7 +78,8 @@ export class ResourceManagerLink {
   }
 
   #register(node: LinkedNode): Promise<Readonly<{ session: NodeSession }> | Error> {
-    return this.#rpc.call('register', node.describe()).catch((error) => {
+    const endedContainers = [...this.#unreported.values()].filter(({ state }) => state === 'C_COMPLETE');
+    return this.#rpc.call('register', { ...node.describe(), endedContainers }).catch((error) => {
       if (YarnException.is(error)) return error;
       throw error;
     });

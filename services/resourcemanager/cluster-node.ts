@@ -2,7 +2,6 @@ import { formatAddress } from '../../shared/host/address.ts';
 import type { NodeCommand, NodeRegistration } from '../../shared/protocol/yarn/node-tracker.ts';
 import type { NodeId } from '../../shared/protocol/yarn/records.ts';
 import type { Utilization } from '../../shared/protocol/yarn/reports.ts';
-import type { Attempt } from './applications/attempt.ts';
 import type { LiveContainer } from './containers.ts';
 import { PoolNode } from './scheduler/partition.ts';
 
@@ -15,8 +14,6 @@ export class ClusterNode extends PoolNode {
   readonly nodeId: NodeId;
   readonly httpAddress: string;
   readonly containers = new Set<LiveContainer>();
-  /** The unfinished attempts that have had a container here. */
-  readonly attempts = new Set<Attempt>();
   /** Why it was given up, once it has been. */
   lostBecause: string | undefined;
   lastHeardWallMs = 0;

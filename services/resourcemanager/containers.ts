@@ -2,11 +2,12 @@ import type { Clock, Timer } from '../../shared/host/host.ts';
 import { type ContainerId, ExitStatus } from '../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../shared/util/errors.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
-import type { Attempt } from './applications/attempt.ts';
+import type { Application } from './applications/application.ts';
 import { ClusterNode } from './cluster-node.ts';
 import { Preemptor } from './preemption/preemptor.ts';
 import type { Claimant, Grant } from './scheduler/claimant.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
+import type { ContainerRecord } from './state.ts';
 
 /** Other daemons may share the event loop, so a large allocation is made in slices. */
 const GRANTS_PER_SLICE = 1000;
@@ -15,7 +16,9 @@ export type LiveContainer = {
   readonly id: ContainerId;
   /** The id as text. */
   readonly key: string;
-  readonly attempt: Attempt;
+  readonly application: Application;
+  /** Whether it runs the ApplicationMaster. */
+  readonly isMaster: boolean;
   readonly node: ClusterNode;
   readonly grant: Grant;
   readonly createdWallMs: number;
@@ -28,8 +31,9 @@ export type LiveContainer = {
 export class Containers {
   readonly preemptor: Preemptor;
   readonly #byKey = new Map<string, LiveContainer>();
-  readonly #attempts = new WeakMap<Claimant, Attempt>();
+  readonly #applications = new WeakMap<Claimant, Application>();
   #allocationDue = false;
+  #isSuspended = false;
   #retry: Timer | undefined;
 
   constructor(
@@ -44,9 +48,18 @@ export class Containers {
     return this.#byKey.get(formatContainerId(id));
   }
 
-  /** From now on the attempt hears of the containers that its claimant is granted. */
-  deliverTo(attempt: Attempt): void {
-    this.#attempts.set(attempt.claimant, attempt);
+  /** From now on the application hears of the containers that this claimant is granted. */
+  deliverTo(claimant: Claimant, application: Application): void {
+    this.#applications.set(claimant, application);
+  }
+
+  suspendAllocation(): void {
+    this.#isSuspended = true;
+  }
+
+  resumeAllocation(): void {
+    this.#isSuspended = false;
+    this.allocateSoon();
   }
 
   /** Changes that arrive together share one run of the scheduler. */
@@ -59,6 +72,7 @@ export class Containers {
   allocateIfDue(): void {
     if (!this.#allocationDue) return;
     this.#allocationDue = false;
+    if (this.#isSuspended) return;
     this.#retry?.cancel();
     const nowMs = this.clock.monotonicMs();
     const { grants, retryAtMs } = this.scheduler.allocate(nowMs, GRANTS_PER_SLICE);
@@ -67,6 +81,15 @@ export class Containers {
     if (retryAtMs <= nowMs) this.allocateSoon();
     else if (Number.isFinite(retryAtMs))
       this.#retry = this.clock.after(Math.ceil(retryAtMs - nowMs), () => this.allocateSoon());
+  }
+
+  /** Takes over a container that has run since before a restart. */
+  adopt(application: Application, record: ContainerRecord, node: ClusterNode): void {
+    const { id, key, isMaster, size, priority, requestId, createdWallMs } = record;
+    invariant(application.claimant !== undefined, `${key} belongs to a finished application`);
+    const grant = this.scheduler.adopt(application.claimant, { node, size, priority, requestId });
+    application.holdings.absent.delete(key);
+    this.#add({ id, key, application, isMaster, node, grant, createdWallMs, state: 'running' });
   }
 
   noteAcquired(container: LiveContainer): void {
@@ -99,39 +122,49 @@ export class Containers {
   }
 
   end(container: LiveContainer, exitStatus: number, diagnostics: string): void {
-    const { id, key, attempt, node, grant, state } = container;
+    const { key, application, node, grant, state } = container;
     invariant(state !== 'ended', 'a container ends twice');
     container.state = 'ended';
     container.expiry?.cancel();
     this.#byKey.delete(key);
     node.containers.delete(container);
+    application.holdings.live.delete(container);
     this.allocateSoon();
     if (state === 'allocated') {
       this.scheduler.retract(grant);
-      attempt.containerRetracted(container);
+      application.attempt?.channel?.withdrawGrant(container);
     } else {
       this.scheduler.release(grant);
-      attempt.containerEnded(container, { containerId: id, state: 'C_COMPLETE', exitStatus, diagnostics });
+      application.containerEnded(key, { exitStatus, diagnostics });
     }
   }
 
   #create(grant: Grant): void {
     const { claim, node } = grant;
-    const attempt = this.#attempts.get(claim.claimant);
+    const attempt = this.#applications.get(claim.claimant)?.attempt;
     invariant(attempt !== undefined && node instanceof ClusterNode, 'a grant has no owner');
     const id = attempt.nextContainerId();
     const key = formatContainerId(id);
     const container: LiveContainer = {
       id,
       key,
-      attempt,
+      application: attempt.application,
+      isMaster: attempt.state === 'SCHEDULED',
       node,
       grant,
       createdWallMs: this.clock.wallMs(),
       state: 'allocated',
     };
+    this.#add(container);
+    attempt.containerGranted(container);
+  }
+
+  #add(container: LiveContainer): void {
+    const { key, application, isMaster, node, grant } = container;
     this.#byKey.set(key, container);
     node.containers.add(container);
-    attempt.containerGranted(container);
+    application.holdings.live.add(container);
+    application.nodes.add(node);
+    if (isMaster) grant.claim.claimant.masterGrant = grant;
   }
 }

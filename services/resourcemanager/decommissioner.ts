@@ -2,7 +2,7 @@ import type { Timer } from '../../shared/host/host.ts';
 import type { Applications } from './applications/applications.ts';
 import type { ClusterNode, Duty } from './cluster-node.ts';
 import type { Context } from './context.ts';
-import { updateNode, withdrawNode } from './node-changes.ts';
+import { announceNode, updateNode, withdrawNode } from './node-changes.ts';
 
 /** Names of nodes, each with the seconds that it has to finish its work, if it has a limit of its own. */
 export type Exclusions = ReadonlyMap<string, number | undefined>;
@@ -45,14 +45,7 @@ export class Decommissioner {
   decommission(node: ClusterNode): void {
     const { isInService } = node;
     this.#setDuty(node, 'DECOMMISSIONED');
-    if (!isInService) return;
-    const visitors = this.applications.all().filter(({ nodes }) => nodes.has(node));
-    withdrawNode(this.context, node, 'Container released on a *decommissioned* node');
-    // Unlike a lost node, it can still be told when to delete their files and hand in their logs.
-    for (const { isOver, nodes, submission } of visitors) {
-      if (isOver) node.send({ finishApplication: submission.id });
-      else nodes.add(node);
-    }
+    if (isInService) withdrawNode(this.context, node, 'Container released on a *decommissioned* node');
   }
 
   #drain(node: ClusterNode, graceSeconds: number): void {
@@ -79,9 +72,10 @@ export class Decommissioner {
   #setDuty(node: ClusterNode, duty: Duty): void {
     this.#deadlines.get(node)?.cancel();
     this.#deadlines.delete(node);
-    if (node.duty !== duty)
-      this.context.host.log.info({ node: node.id, name: node.name, duty }, 'Node changed duty');
+    if (node.duty === duty) return;
+    this.context.host.log.info({ node: node.id, name: node.name, duty }, 'Node changed duty');
     node.duty = duty;
+    announceNode(this.context, node);
   }
 
   #listedName({ names }: ClusterNode): string | undefined {

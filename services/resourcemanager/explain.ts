@@ -13,9 +13,8 @@ import type { Scheduler } from './scheduler/scheduler.ts';
 const MOST_NAMED = 3;
 
 /** Undefined unless it waits for the scheduler: for its ApplicationMaster's container, or for any other. */
-export function explain({ attempt }: Application, scheduler: Scheduler): string | undefined {
-  if (attempt === undefined || attempt.isOver) return undefined;
-  const { claimant } = attempt;
+export function explain({ attempt, claimant }: Application, scheduler: Scheduler): string | undefined {
+  if (attempt === undefined || claimant === undefined) return undefined;
   const ask = [...claimant.claims.values()].flatMap(({ asks }) => asks.inOrder.slice(0, 1))[0];
   if (ask === undefined) return undefined;
   const wait = new Wait(scheduler, ask);

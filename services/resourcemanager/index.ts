@@ -1,62 +1,101 @@
+import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
+import { revocable } from '../../shared/host/revocable.ts';
+import type { Journal } from '../../shared/journal/journal.ts';
+import { openLocalJournal } from '../../shared/journal/local-journal.ts';
+import { Outbox } from '../../shared/journal/outbox.ts';
+import { supervise } from '../../shared/journal/supervisor.ts';
+import type { AuthPolicy } from '../../shared/rpc/authenticator.ts';
 import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
+import type { Service } from '../../shared/rpc/service.ts';
 import { daemonVerifier } from '../../shared/rpc/tokens.ts';
 import { refreshQueues } from './admin/queues.ts';
 import { prepareForNodes } from './admin/start.ts';
-import { createResourceManager } from './resource-manager.ts';
+import { createResourceManager, type ResourceManager } from './resource-manager.ts';
 import { adminService } from './rpc/admin-service.ts';
 import { clientService } from './rpc/client-service.ts';
 import { masterService } from './rpc/master-service.ts';
 import { trackerService } from './rpc/tracker-service.ts';
+import { type Edit, State, stateMachine } from './state.ts';
 import { type ResourceManagerSummary, summarize } from './summary.ts';
 
 export type { ResourceManagerSummary };
 
-export type RunningResourceManager = Readonly<{
+type Addresses = Readonly<{
   clientAddress: Address;
   schedulerAddress: Address;
   trackerAddress: Address;
   adminAddress: Address;
-  refreshQueues(changes?: Readonly<Record<string, string>>): Promise<void>;
-  summary(): ResourceManagerSummary;
 }>;
 
+export type RunningResourceManager = Addresses &
+  Readonly<{
+    refreshQueues(changes?: Readonly<Record<string, string>>): Promise<void>;
+    summary(): ResourceManagerSummary;
+  }>;
+
+type Serving = Readonly<{
+  addresses: Addresses;
+  manager: ResourceManager;
+  journal: Journal<Edit>;
+  outbox: Outbox;
+}>;
+
+const NO_KEYS = /(?!)/;
+
 export async function startResourceManager(host: Host, setup: DaemonSetup): Promise<RunningResourceManager> {
-  const manager = createResourceManager(host, setup);
-  const { settings, tokens } = manager.context;
+  const current = await supervise<Serving>(host, async (ownHost, predecessor) => {
+    if (predecessor === undefined) return serve(ownHost, setup, configuredAddresses(setup));
+    // The queues may have been refreshed since the first start.
+    const { config } = await setup.rereadSettings(NO_KEYS);
+    return serve(ownHost, { ...setup, config }, predecessor.addresses);
+  });
+  return {
+    ...current().addresses,
+    refreshQueues: (changes) => refreshQueues(current().manager.context, setup.rereadSettings, changes),
+    summary: () => summarize(current().manager),
+  };
+}
+
+function configuredAddresses({ config }: DaemonSetup): Addresses {
+  return {
+    clientAddress: config.get(masterAddresses.resourceManager),
+    schedulerAddress: config.get(masterAddresses.scheduler),
+    trackerAddress: config.get(masterAddresses.resourceTracker),
+    adminAddress: config.get(masterAddresses.resourceManagerAdmin),
+  };
+}
+
+async function serve(host: Host, setup: DaemonSetup, wanted: Addresses): Promise<Serving> {
+  const state = new State();
+  const journal = await openLocalJournal(host, stateMachine(state), {
+    path: posix.join(setup.dataDir, 'journal'),
+  });
+  // The core's timers make edits, so they end with the journal. The ports stay, to tell callers the cause.
+  const core = revocable(host);
+  void journal.failed.then(core.revoke);
+  const manager = createResourceManager(core.host, setup, { state, journal });
   await prepareForNodes(manager, setup.config);
+
+  const outbox = new Outbox(journal);
+  const listen = async ({ port }: Address, service: Service, auth: AuthPolicy): Promise<Address> =>
+    (await serveRpc(host, { port, services: [outbox.guard(service)], auth })).address;
   const forUsers = { simple: true, proxyUsers: new ProxyUsers(setup.config) };
-  const [client, scheduler, tracker, admin] = await Promise.all([
-    serveRpc(host, {
-      port: settings.clientAddress.port,
-      services: [clientService(manager)],
-      auth: forUsers,
-    }),
-    serveRpc(host, {
-      port: settings.schedulerAddress.port,
-      services: [masterService(manager)],
-      auth: { tokens: tokens.amRmVerifier() },
-    }),
-    serveRpc(host, {
-      port: settings.trackerAddress.port,
-      services: [trackerService(manager)],
-      auth: { tokens: daemonVerifier(setup.secret) },
-    }),
-    serveRpc(host, {
-      port: setup.config.get(masterAddresses.resourceManagerAdmin).port,
-      services: [adminService(manager, setup)],
-      auth: forUsers,
-    }),
+  const forMasters = { tokens: manager.context.tokens.amRmVerifier() };
+  const forDaemons = { tokens: daemonVerifier(setup.secret) };
+  const [clientAddress, schedulerAddress, trackerAddress, adminAddress] = await Promise.all([
+    listen(wanted.clientAddress, clientService(manager), forUsers),
+    listen(wanted.schedulerAddress, masterService(manager), forMasters),
+    listen(wanted.trackerAddress, trackerService(manager), forDaemons),
+    listen(wanted.adminAddress, adminService(manager, setup), forUsers),
   ]);
   return {
-    clientAddress: client.address,
-    schedulerAddress: scheduler.address,
-    trackerAddress: tracker.address,
-    adminAddress: admin.address,
-    refreshQueues: (changes) => refreshQueues(manager.context, setup.rereadSettings, changes),
-    summary: () => summarize(manager),
+    addresses: { clientAddress, schedulerAddress, trackerAddress, adminAddress },
+    manager,
+    journal,
+    outbox,
   };
 }

@@ -3,6 +3,7 @@ import type { NodeLabel } from '../../shared/protocol/yarn/labels.ts';
 import { type LabelledNode, labelNameFault } from '../../shared/yarn/labels.ts';
 import { NO_LABEL } from './scheduler/partition.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
+import type { Store } from './state.ts';
 
 /** `node` is a daemon's name, a host, or a host and port. */
 export type Assignment = Readonly<{ node: string; label: string }>;
@@ -25,7 +26,12 @@ export class Labels {
   #byName = new Map<string, NodeLabel>();
   #positionByNode = new Map<string, number>();
 
-  constructor(private readonly scheduler: Scheduler) {}
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly store: Store,
+  ) {
+    this.#open(store.state.labels.rows.get('latest') ?? this.#book);
+  }
 
   /** The empty label, that of unlabelled nodes, always exists. */
   has(name: string): boolean {
@@ -108,11 +114,13 @@ export class Labels {
 
   #change(change: Partial<LabelBook>): void {
     const { labels, assignments, configured } = { ...this.#book, ...change };
-    this.#open({
+    const book = {
       labels: latestOfEach(labels, ({ name }) => name),
       assignments: latestOfEach(assignments, ({ node }) => node),
       configured,
-    });
+    };
+    this.store.journal.commit({ kind: 'labelsChanged', book });
+    this.#open(book);
   }
 
   #open(book: LabelBook): void {

@@ -1,14 +1,17 @@
 import type { ClusterNode } from './cluster-node.ts';
 import type { Context } from './context.ts';
 
+/** Tells every ApplicationMaster of the node's new state. */
+export function announceNode({ channels }: Context, node: ClusterNode): void {
+  for (const channel of channels) channel.announceNode(node);
+}
+
 /** Takes a node away from the scheduler, with all that it runs. */
 export function withdrawNode(
   { scheduler, containers }: Context,
   node: ClusterNode,
   diagnostics: string,
 ): void {
-  for (const attempt of node.attempts) attempt.nodeLost(node);
-  node.attempts.clear();
   // Ending one container may end others here, which a Set's iterator allows for.
   for (const container of node.containers) containers.revoke(container, diagnostics);
   scheduler.removeNode(node);
@@ -16,7 +19,7 @@ export function withdrawNode(
 
 /** Its containers run on. */
 export function updateNode(
-  { scheduler, containers }: Context,
+  { scheduler, containers, sizes }: Context,
   node: ClusterNode,
   change: Partial<Pick<ClusterNode, 'label' | 'draining' | 'capability'>>,
 ): void {
@@ -26,5 +29,6 @@ export function updateNode(
   }
   const grants = [...node.containers].map(({ grant }) => grant);
   scheduler.updateNode(node, change, grants);
+  sizes.noteNode(node.capability);
   containers.allocateSoon();
 }

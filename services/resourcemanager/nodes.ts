@@ -5,7 +5,8 @@ import type { Applications } from './applications/applications.ts';
 import { ClusterNode, type Order } from './cluster-node.ts';
 import type { Context } from './context.ts';
 import { Decommissioner } from './decommissioner.ts';
-import { updateNode, withdrawNode } from './node-changes.ts';
+import { announceNode, updateNode, withdrawNode } from './node-changes.ts';
+import type { Recovery } from './recovery.ts';
 
 /** What nodes' comings, goings and reports mean for the cluster. Telling that one has gone is the tracker's job. */
 export class Nodes {
@@ -16,6 +17,7 @@ export class Nodes {
   constructor(
     private readonly context: Context,
     private readonly applications: Applications,
+    private readonly recovery: Recovery,
   ) {
     this.decommissioner = new Decommissioner(context, applications);
   }
@@ -35,7 +37,7 @@ export class Nodes {
 
   /** An earlier node of this name must have been lost first. */
   add(name: string, registration: NodeRegistration, deliver: (order: Order) => void): ClusterNode {
-    const { host, scheduler, containers } = this.context;
+    const { host, scheduler, containers, sizes } = this.context;
     const node: ClusterNode = new ClusterNode(name, registration, (order) => {
       deliver(order);
       if (order.finishApplication) this.applications.find(order.finishApplication)?.logs.expect(node);
@@ -44,9 +46,12 @@ export class Nodes {
     });
     node.label = this.context.labels.labelOf(node.names);
     this.#byName.set(name, node);
-    this.#reconcile(node, registration);
     scheduler.addNode(node);
+    sizes.noteNode(node.capability);
+    this.recovery.nodeRegistered(node, registration);
+    this.#reconcile(node, registration);
     containers.allocateSoon();
+    announceNode(this.context, node);
     host.log.info({ node: node.id, name, rack: node.rack, ...node.capability }, 'Node registered');
     this.decommissioner.nodeAdded(node);
     return node;
@@ -57,6 +62,7 @@ export class Nodes {
     const { isInService } = node;
     node.lostBecause = reason;
     this.context.host.log.warn({ node: node.id, name: node.name, reason }, 'Node lost');
+    announceNode(this.context, node);
     if (isInService) withdrawNode(this.context, node, 'Container released on a *lost* node');
   }
 
@@ -83,10 +89,10 @@ export class Nodes {
     }
   }
 
-  /** Whatever a node brings along was written off when it was lost, or belongs to an earlier ResourceManager. */
+  /** What a node brings along may have been written off or finished while it was away. */
   #reconcile(node: ClusterNode, { liveContainers, applications }: NodeRegistration): void {
     const running = liveContainers.map(({ containerId }) => present(containerId, 'a container id'));
-    for (const containerId of running) killUnwanted(node, containerId);
+    for (const id of running) if (this.context.containers.find(id)?.node !== node) killUnwanted(node, id);
     for (const id of applications) {
       const application = this.applications.find(id);
       if (application === undefined || application.isOver) node.send({ finishApplication: id });

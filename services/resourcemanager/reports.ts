@@ -40,8 +40,8 @@ export function publicState({ state }: Application): ApplicationState {
   return state === 'FINISHING' ? 'FINISHED' : state;
 }
 
-export function queuePath({ queue, submission }: Application): string {
-  return queue?.path ?? submission.spec.queue;
+export function queuePath(application: Application): string {
+  return application.queuePath;
 }
 
 /** For an application that waits, why. */
@@ -93,7 +93,9 @@ export function applicationReport(
     trackingUrl,
     originalTrackingUrl: trackingUrl,
     resourceUsage: usageOf(context, application),
-    logAggregation: context.settings.aggregatesLogs ? application.logs.status(application.isOver) : 'LOG_DISABLED',
+    logAggregation: context.settings.aggregatesLogs
+      ? application.logs.status(application.isOver)
+      : 'LOG_DISABLED',
     amRmToken: awaitsViewer ? context.tokens.issueAmRmToken(attempt.id) : undefined,
   };
 }

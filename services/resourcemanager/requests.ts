@@ -6,81 +6,96 @@ import {
 import {
   ANY_LOCATION,
   type ApplicationSubmissionContext,
-  type Resource,
   type ResourceRequest,
 } from '../../shared/protocol/yarn/records.ts';
+import type { Context } from './context.ts';
 import type { RequestRow } from './scheduler/ask.ts';
 import { NO_LABEL } from './scheduler/partition.ts';
-import { roundUp } from './scheduler/resources.ts';
-import type { ResourceManagerSettings } from './settings.ts';
+import type { Queue } from './scheduler/queue.ts';
 
-export function maximumSize({ maximumMb, maximumVcores }: ResourceManagerSettings): Resource {
-  return { memoryMb: maximumMb, vcores: maximumVcores };
-}
+/** Who asks. An application that no queue takes has no leaf. */
+type Asker = Readonly<{ spec: ApplicationSubmissionContext; leaf: Queue | undefined }>;
 
 /** Refuses a request that could never be met, and rounds the size of any other. */
-export function checkedRequest(request: ResourceRequest, settings: ResourceManagerSettings): RequestRow {
-  refuseLabel(request.nodeLabelExpression);
+export function checkedRequest(context: Context, asker: Asker, request: ResourceRequest): RequestRow {
   return {
     priority: request.priority?.priority ?? 0,
     requestId: request.allocationRequestId,
     location: request.resourceName,
-    size: checkedSize(present(request.capability, 'the size of a request'), settings),
+    size: context.sizes.checked(present(request.capability, 'the size of a request'), asker.leaf),
     count: Math.max(request.numContainers, 0),
     relaxLocality: request.relaxLocality,
-    label: NO_LABEL,
+    label: checkedLabel(context, asker, request),
   };
 }
 
 /** The ask for the ApplicationMaster's container. Spark gives only a size, and MapReduce only requests. */
-export function masterRequests(
-  submission: ApplicationSubmissionContext,
-  settings: ResourceManagerSettings,
-): RequestRow[] {
-  refuseLabel(submission.nodeLabelExpression);
-  const given = submission.amContainerResourceRequests.map((request) => checkedRequest(request, settings));
-  const total = given.filter(({ location }) => location === ANY_LOCATION);
-  if (given.length > 0 && total.length !== 1) {
-    throw InvalidResourceRequestException(
-      'Invalid resource request, exactly one ResourceRequest for the AM must be for *',
+export function masterRequests(context: Context, asker: Asker): RequestRow[] {
+  const given = givenMasterRequests(asker.spec);
+  const [total, ...rivals] = given.filter(({ resourceName }) => resourceName === ANY_LOCATION);
+  if (total === undefined) throw invalid(`no resource request specified with ${ANY_LOCATION}`);
+  if (rivals.length > 0) throw invalid(`only one resource request with ${ANY_LOCATION} is allowed`);
+  return [total, ...given.filter((request) => request !== total)].map((request) =>
+    checkedRequest(context, asker, {
+      ...request,
+      capability: total.capability,
+      numContainers: 1,
+      priority: undefined,
+      allocationRequestId: -1,
+      nodeLabelExpression: request.nodeLabelExpression || undefined,
+    }),
+  );
+}
+
+function givenMasterRequests({
+  amContainerResourceRequests,
+  resource,
+}: ApplicationSubmissionContext): ResourceRequest[] {
+  if (amContainerResourceRequests.length > 0) return amContainerResourceRequests;
+  if (resource === undefined) throw invalid('no resources requested');
+  return [
+    {
+      resourceName: ANY_LOCATION,
+      capability: resource,
+      numContainers: 1,
+      relaxLocality: true,
+      allocationRequestId: -1,
+    },
+  ];
+}
+
+/** The request's own label, or else its application's, or else its queue's. */
+function checkedLabel(
+  { scheduler: { policy }, labels }: Context,
+  { spec, leaf }: Asker,
+  { resourceName, nodeLabelExpression }: ResourceRequest,
+): string {
+  const fallback =
+    resourceName === ANY_LOCATION
+      ? (spec.nodeLabelExpression ?? (leaf && policy.terms(leaf).defaultLabel))
+      : undefined;
+  const label = (nodeLabelExpression ?? fallback ?? NO_LABEL).trim();
+  if (label === NO_LABEL) return label;
+  const refuse = (fault: string): never => {
+    throw InvalidLabelResourceRequestException(
+      `Invalid resource request, queue=${leaf?.path ?? spec.queue} ${fault}`,
+    );
+  };
+  if (resourceName !== ANY_LOCATION)
+    refuse(`specified node label expression in a resource request has resource name = ${resourceName}`);
+  if (label.includes('&&'))
+    refuse(`specified more than one node label in a node label expression, node label expression = ${label}`);
+  if (leaf !== undefined && !policy.mayUseLabel(leaf, label)) {
+    refuse(
+      `doesn't have permission to access all labels in resource request. labelExpression of resource request=${label}`,
     );
   }
-  const size =
-    total[0]?.size ?? checkedSize(present(submission.resource, "the ApplicationMaster's size"), settings);
-  const places = given.length > 0 ? given : [{ location: ANY_LOCATION, relaxLocality: true }];
-  return places.map(({ location, relaxLocality }) => ({
-    priority: 0,
-    requestId: -1,
-    location,
-    size,
-    count: 1,
-    label: NO_LABEL,
-    relaxLocality,
-  }));
-}
-
-function checkedSize({ memoryMb, vcores }: Resource, settings: ResourceManagerSettings): Resource {
-  const { minimumMb, maximumMb, minimumVcores, maximumVcores } = settings;
-  checkAmount('memory-mb', memoryMb, maximumMb, 'yarn.scheduler.maximum-allocation-mb');
-  checkAmount('vcores', vcores, maximumVcores, 'yarn.scheduler.maximum-allocation-vcores');
-  return {
-    memoryMb: Math.min(roundUp(Math.max(memoryMb, minimumMb), minimumMb), maximumMb),
-    vcores: Math.max(vcores, minimumVcores),
-  };
-}
-
-function checkAmount(type: string, amount: number, maximum: number, key: string): void {
-  if (amount >= 0 && amount <= maximum) return;
-  const fault =
-    amount < 0 ? 'less than 0!' : `greater than maximum allowed allocation, which ${key} sets at ${maximum}.`;
-  throw InvalidResourceRequestException(
-    `Invalid resource request! Cannot allocate containers as requested resource is ${fault} Requested resource type=[${type}], requested amount=${amount}`,
-  );
-}
-
-function refuseLabel(label: string | undefined): void {
-  if (!label?.trim()) return;
+  if (labels.has(label)) return label;
   throw InvalidLabelResourceRequestException(
-    `Invalid resource request, node label not enabled but request contains label expression: ${label}`,
+    `Invalid label resource request, cluster do not contain , label= ${label}`,
   );
+}
+
+function invalid(fault: string): Error {
+  return InvalidResourceRequestException(`Invalid resource request, ${fault}`);
 }

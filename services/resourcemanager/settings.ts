@@ -1,5 +1,4 @@
 import { accessList } from '../../shared/config/access-list.ts';
-import { masterAddresses } from '../../shared/config/addresses.ts';
 import {
   type Configuration,
   ConfigurationError,
@@ -10,12 +9,11 @@ import { groupMapping } from '../../shared/config/groups.ts';
 import { decimal, durationMs, flag, integer, positiveInteger, within } from '../../shared/config/values.ts';
 import { aggregationSettings } from '../../shared/yarn/logs/layout.ts';
 
+export const SILENT_NODE_LIMIT_MS = 10_000;
+
 const intervalMs = within(durationMs('ms'), 1);
 
 const table = {
-  clientAddress: masterAddresses.resourceManager,
-  schedulerAddress: masterAddresses.scheduler,
-  trackerAddress: masterAddresses.resourceTracker,
   aggregatesLogs: aggregationSettings.enabled,
   minimumMb: setting('yarn.scheduler.minimum-allocation-mb', positiveInteger, '1024'),
   maximumMb: setting('yarn.scheduler.maximum-allocation-mb', positiveInteger, '8192'),

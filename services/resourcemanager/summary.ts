@@ -95,7 +95,7 @@ function summarizeApplication(application: Application, scheduler: Scheduler): A
     containers: [...(attempt?.containers ?? [])].map((container) => ({
       id: container.key,
       node: container.node.name,
-      isMaster: container.id === attempt?.masterContainerId,
+      isMaster: container.isMaster,
       started: container.state === 'running',
     })),
   };

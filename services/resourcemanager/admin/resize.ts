@@ -1,7 +1,6 @@
 import type { Timer } from '../../../shared/host/host.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { ClusterNode } from '../cluster-node.ts';
-import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
 import { updateNode } from '../node-changes.ts';
 
@@ -28,14 +27,10 @@ export class Resizer {
   #shed(node: ClusterNode): void {
     const { scheduler, containers } = this.context;
     const newestFirst = [...node.containers].reverse();
-    for (const container of newestFirst.sort((a, b) => Number(isMaster(a)) - Number(isMaster(b)))) {
+    for (const container of newestFirst.sort((a, b) => Number(a.isMaster) - Number(b.isMaster))) {
       if (scheduler.policy.calculator.fits(node.used, node.capability)) return;
       if (node.containers.has(container))
         containers.revoke(container, 'Container released on a node that was made smaller');
     }
   }
-}
-
-function isMaster({ id, attempt }: LiveContainer): boolean {
-  return id === attempt.masterContainerId;
 }

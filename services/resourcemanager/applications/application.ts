@@ -1,22 +1,26 @@
 import type { Timer } from '../../../shared/host/host.ts';
-import type {
-  ApplicationId,
+import type { Encodable } from '../../../shared/protocol/schema.ts';
+import {
+  type ApplicationId,
   ApplicationSubmissionContext,
-  FinalApplicationStatus,
+  type FinalApplicationStatus,
 } from '../../../shared/protocol/yarn/records.ts';
-import { formatApplicationId } from '../../../shared/yarn/ids.ts';
+import { parseApplicationId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import type { Context } from '../context.ts';
 import type { RequestRow } from '../scheduler/ask.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
+import { NO_LABEL } from '../scheduler/partition.ts';
 import type { Queue } from '../scheduler/queue.ts';
-import { allowedExpiry, allowedPriority, targetOfMove } from './admission.ts';
-import { Attempt, type AttemptEnd } from './attempt.ts';
+import type { ApplicationRecord, ApplicationState, ContainerEnd, Outcome } from '../state.ts';
+import { allowedExpiry, allowedPriority, leafAfterRestart, targetOfMove } from './admission.ts';
+import { Attempt, newAttemptRecord } from './attempt.ts';
+import { Holdings } from './holdings.ts';
 import { LogAggregation } from './log-aggregation.ts';
-import { StateMachine } from './state-machine.ts';
+import { reasonToGiveUp } from './retries.ts';
+import { noteTransition, type Transitions } from './transitions.ts';
 
-/** FINISHING: the ApplicationMaster has given its verdict, and is left to clean up and exit. */
-const TRANSITIONS = {
+const TRANSITIONS: Transitions<ApplicationState> = {
   SUBMITTED: ['ACCEPTED', 'FAILED'],
   ACCEPTED: ['RUNNING', 'FAILED', 'KILLED'],
   RUNNING: ['ACCEPTED', 'FINISHING', 'FAILED', 'KILLED'],
@@ -24,159 +28,268 @@ const TRANSITIONS = {
   FINISHED: [],
   FAILED: [],
   KILLED: [],
-} as const;
+};
+
+/** Timers hold only 31 bits of milliseconds, and a lifetime may be longer. */
+const LONGEST_TIMER_MS = 24 * 3600_000;
 
 export type Submission = Readonly<{
   id: ApplicationId;
   user: string;
   spec: ApplicationSubmissionContext;
-  /** Empty when the client runs the ApplicationMaster itself. */
+  /** The row for `*` first. Empty when the client runs the ApplicationMaster itself. */
   masterRequests: readonly RequestRow[];
 }>;
 
 /** A submitted application: a run of attempts, until one finishes or too many fail. */
 export class Application {
   readonly key: string;
-  readonly submittedWallMs: number;
-  readonly attempts: Attempt[] = [];
+  readonly submission: Submission;
+  readonly attempts: Attempt[];
+  readonly holdings: Holdings;
   /** Where it has left files. */
   readonly nodes = new Set<ClusterNode>();
+  /** Its place in the scheduler, until it is over. */
+  claimant: Claimant | undefined;
   readonly logs = new LogAggregation();
-  queue: Queue | undefined;
-  finalStatus: FinalApplicationStatus = 'APP_UNDEFINED';
-  diagnostics = '';
-  finishedWallMs = 0;
-  priority = 0;
-  /** When its lifetime ends, if it has one. */
-  expiresWallMs: number | undefined;
-  /** By its containers so far. */
-  readonly consumed = { memoryMbSeconds: 0, vcoreSeconds: 0 };
   #lifetime: Timer | undefined;
-  readonly #machine: StateMachine<keyof typeof TRANSITIONS>;
-  #failures = 0;
 
+  /** Nothing happens until `accept`, `reject` or `resume`. */
   constructor(
     private readonly context: Context,
-    readonly submission: Submission,
-    /** Its place among all submissions. */
-    readonly order: number,
+    private readonly record: ApplicationRecord,
     private readonly onOver: () => void,
   ) {
-    this.key = formatApplicationId(submission.id);
-    this.submittedWallMs = context.host.clock.wallMs();
-    this.#machine = new StateMachine(TRANSITIONS, 'SUBMITTED', this.key, context.host.log);
+    const { key, user, spec, masterRequests, attempts } = record;
+    this.key = key;
+    this.submission = {
+      id: parseApplicationId(key),
+      user,
+      spec: ApplicationSubmissionContext.decode(spec),
+      masterRequests,
+    };
+    this.holdings = new Holdings(context);
+    this.attempts = attempts.map((attempt, index) => new Attempt(context, this, index + 1, attempt));
   }
 
-  get state(): keyof typeof TRANSITIONS {
-    return this.#machine.state;
+  get state(): ApplicationState {
+    return this.record.state;
   }
 
   get isOver(): boolean {
-    return this.#machine.isOver;
+    return TRANSITIONS[this.state].length === 0;
   }
 
   get attempt(): Attempt | undefined {
     return this.attempts.at(-1);
   }
 
-  /** Its place in the scheduler. One that is over has none, so prefer this to its attempt's. */
-  get claimant(): Claimant | undefined {
-    return this.isOver ? undefined : this.attempt?.claimant;
+  get queuePath(): string {
+    return this.record.queuePath ?? this.submission.spec.queue;
   }
 
-  moveTo(queueName: string, user: string): void {
-    const leaf = targetOfMove(this.context, this, queueName, user);
-    if (this.claimant === undefined || leaf === this.queue) return;
-    this.queue = leaf;
-    this.context.scheduler.move(this.claimant, leaf);
-    this.context.containers.allocateSoon();
+  /** That of a finished application may be gone. */
+  get queue(): Queue | undefined {
+    const { queuePath } = this.record;
+    return queuePath === undefined ? undefined : this.context.scheduler.queues.named(queuePath)[0];
   }
 
-  /** Returns the priority that it then has. */
-  setPriority(wanted: number): number {
-    if (this.claimant === undefined) return this.priority;
-    this.priority = allowedPriority(this.context, wanted);
-    this.claimant.priority = this.priority;
-    return this.priority;
+  get priority(): number {
+    return this.record.priority;
   }
 
-  /** Returns the expiry that it then has, which its queue may have brought forward. */
-  setExpiry(wantedWallMs: number): number {
-    if (this.claimant === undefined) return wantedWallMs;
-    const { clock } = this.context.host;
-    this.expiresWallMs = allowedExpiry(this.context, this.claimant.queue, this.submittedWallMs, wantedWallMs);
-    this.#lifetime?.cancel();
-    this.#lifetime = clock.after(Math.min(this.expiresWallMs - clock.wallMs(), 2 ** 31 - 1), () =>
-      this.kill('Application is killed by ResourceManager as it has exceeded the lifetime period.'),
-    );
-    return this.expiresWallMs;
+  /** When its lifetime ends, if it has one. */
+  get expiresWallMs(): number | undefined {
+    return this.record.expiresWallMs;
   }
 
-  accept(queue: Queue): void {
-    this.queue = queue;
-    this.#startAttempt(queue);
+  get finalStatus(): FinalApplicationStatus {
+    return this.record.finalStatus;
+  }
+
+  get diagnostics(): string {
+    return this.record.diagnostics;
+  }
+
+  get submittedWallMs(): number {
+    return this.record.submittedWallMs;
+  }
+
+  get finishedWallMs(): number {
+    return this.record.finishedWallMs;
+  }
+
+  /** By its containers so far, in whole seconds. */
+  get consumed(): Readonly<ApplicationRecord['consumed']> {
+    const nowMs = this.context.host.clock.wallMs();
+    let { memoryMbSeconds, vcoreSeconds } = this.record.consumed;
+    for (const { grant, createdWallMs } of this.holdings.live) {
+      memoryMbSeconds += (grant.size.memoryMb * (nowMs - createdWallMs)) / 1000;
+      vcoreSeconds += (grant.size.vcores * (nowMs - createdWallMs)) / 1000;
+    }
+    return { memoryMbSeconds: Math.floor(memoryMbSeconds), vcoreSeconds: Math.floor(vcoreSeconds) };
+  }
+
+  accept(leaf: Queue): void {
+    this.#enter(leaf);
+    this.#startAttempt();
   }
 
   reject(reason: string): void {
     this.#end('FAILED', reason);
   }
 
+  /** Takes an unfinished application up again after a restart. */
+  resume(): void {
+    const leaf = leafAfterRestart(this.context, this);
+    if (leaf === undefined) {
+      this.attempt?.abandon(
+        `Application killed on recovery as it was submitted to queue ${this.queuePath} which no longer exists after restart.`,
+      );
+      return;
+    }
+    this.#enter(leaf);
+    this.attempt?.start();
+  }
+
   /** Once the ApplicationMaster has given its verdict, that stands. */
   kill(diagnostics: string): void {
-    if (this.state === 'ACCEPTED' || this.state === 'RUNNING') this.attempt?.kill(diagnostics);
+    if (this.#isActive) this.attempt?.abandon(diagnostics);
+  }
+
+  moveTo(queueName: string, user: string): void {
+    const leaf = targetOfMove(this.context, this, queueName, user);
+    if (this.claimant === undefined || leaf === this.claimant.queue) return;
+    this.#change({ queuePath: leaf.path });
+    this.context.scheduler.move(this.claimant, leaf);
+    this.context.containers.allocateSoon();
+  }
+
+  /** Returns the priority that it then has. */
+  setPriority(wanted: number): number {
+    if (this.claimant === undefined || !this.#isActive) return this.priority;
+    this.#change({ priority: allowedPriority(this.context, wanted) });
+    this.claimant.priority = this.priority;
+    this.context.containers.allocateSoon();
+    return this.priority;
+  }
+
+  /** Returns the expiry that it then has, which its queue may have brought forward. */
+  setExpiry(wantedWallMs: number): number {
+    if (this.claimant === undefined || !this.#isActive) return wantedWallMs;
+    const expiresWallMs = allowedExpiry(
+      this.context,
+      this.claimant.queue,
+      this.submittedWallMs,
+      wantedWallMs,
+    );
+    this.#change({ expiresWallMs });
+    this.#watchLifetime();
+    return expiresWallMs;
+  }
+
+  /** For a container that was handed out. */
+  containerEnded(key: string, end: ContainerEnd): void {
+    const { isMaster } = this.holdings.noteEnded(key, end);
+    if (isMaster) this.attempt?.masterExited(end);
+    else this.attempt?.channel?.announceEnd();
   }
 
   masterRegistered(): void {
-    this.#machine.moveTo('RUNNING');
+    this.#moveTo('RUNNING');
   }
 
   masterUnregistered(finalStatus: FinalApplicationStatus, diagnostics: string): void {
-    this.#machine.moveTo('FINISHING');
+    this.#moveTo('FINISHING');
     this.#conclude(finalStatus, diagnostics);
   }
 
-  attemptEnded({ claimant, diagnostics }: Attempt, end: AttemptEnd): void {
-    if (end.state !== 'FAILED') {
-      this.#end(end.state, diagnostics);
-    } else if (this.submission.spec.unmanagedAm) {
-      this.#end(
-        'FAILED',
-        `Unmanaged application ${this.key} failed due to ${diagnostics}. Failing the application.`,
-      );
-    } else if (end.isOwnFault && ++this.#failures >= this.#maxAttempts) {
-      this.#end(
-        'FAILED',
-        `Application ${this.key} failed ${this.#failures} times due to ${diagnostics}. Failing the application.`,
-      );
-    } else {
-      this.#startAttempt(claimant.queue);
+  attemptEnded(attempt: Attempt, outcome: Outcome): void {
+    const lastWords = outcome === 'FAILED' ? reasonToGiveUp(this.context, attempt) : attempt.diagnostics;
+    if (lastWords !== undefined) {
+      this.#end(outcome, lastWords);
+      return;
     }
+    this.holdings.dismiss(this.submission.spec.keepContainersAcrossAttempts);
+    this.#startAttempt();
   }
 
-  get #maxAttempts(): number {
-    const wanted = this.submission.spec.maxAppAttempts;
-    const allowed = this.context.settings.maxAttempts;
-    return wanted > 0 ? Math.min(wanted, allowed) : allowed;
+  get #isActive(): boolean {
+    return this.state === 'ACCEPTED' || this.state === 'RUNNING';
   }
 
-  #startAttempt(queue: Queue): void {
-    if (this.state !== 'ACCEPTED') this.#machine.moveTo('ACCEPTED');
-    const id = { applicationId: this.submission.id, attemptId: this.attempts.length + 1 };
-    this.attempts.push(new Attempt(this.context, this, id, queue));
+  #enter(leaf: Queue): void {
+    const { scheduler, containers } = this.context;
+    const { user, order, priority, masterRequests, queuePath } = this.record;
+    if (leaf.path !== queuePath) this.#change({ queuePath: leaf.path });
+    this.claimant = scheduler.addClaimant(leaf, {
+      user,
+      order,
+      priority,
+      masterSize: masterRequests[0]?.size ?? scheduler.minimum,
+      masterPartition: scheduler.partition(masterRequests[0]?.label ?? NO_LABEL),
+    });
+    containers.deliverTo(this.claimant, this);
+    this.#watchLifetime();
   }
 
-  #end(state: AttemptEnd['state'], diagnostics: string): void {
-    this.#machine.moveTo(state);
-    if (state !== 'FINISHED') this.#conclude(`APP_${state}`, diagnostics);
+  #watchLifetime(): void {
+    const { clock } = this.context.host;
+    const { expiresWallMs } = this;
+    this.#lifetime?.cancel();
+    if (expiresWallMs === undefined) return;
+    const leftMs = Math.max(expiresWallMs - clock.wallMs(), 0);
+    this.#lifetime = clock.after(Math.min(leftMs, LONGEST_TIMER_MS), () => {
+      if (clock.wallMs() < expiresWallMs) this.#watchLifetime();
+      else this.kill('Application is killed by ResourceManager as it has exceeded the lifetime period.');
+    });
+  }
+
+  #startAttempt(): void {
+    const { host, journal } = this.context;
+    if (this.state !== 'ACCEPTED') this.#moveTo('ACCEPTED');
+    const record = newAttemptRecord(host.clock.wallMs());
+    journal.commit({ kind: 'attemptStarted', key: this.key, attempt: record });
+    const attempt = new Attempt(this.context, this, this.attempts.length + 1, record);
+    this.attempts.push(attempt);
+    attempt.start();
+  }
+
+  #end(outcome: Outcome, diagnostics: string): void {
+    const { scheduler, containers } = this.context;
+    this.#moveTo(outcome, {
+      spec: ApplicationSubmissionContext.encode(withoutLaunchSecrets(this.submission.spec)),
+    });
+    if (outcome !== 'FINISHED') this.#conclude(`APP_${outcome}`, diagnostics);
+    this.#lifetime?.cancel();
+    this.holdings.dismiss(false);
+    if (this.claimant !== undefined) scheduler.removeClaimant(this.claimant);
+    this.claimant = undefined;
+    containers.allocateSoon();
     for (const node of this.nodes) node.send({ finishApplication: this.submission.id });
     this.nodes.clear();
     this.onOver();
   }
 
   #conclude(finalStatus: FinalApplicationStatus, diagnostics: string): void {
-    this.finalStatus = finalStatus;
-    this.diagnostics = diagnostics;
-    this.finishedWallMs = this.context.host.clock.wallMs();
-    this.context.host.log.info({ id: this.key, finalStatus, diagnostics }, 'Application concluded');
+    const { host } = this.context;
+    this.#change({ finalStatus, diagnostics, finishedWallMs: host.clock.wallMs() });
+    host.log.info({ id: this.key, finalStatus, diagnostics }, 'Application concluded');
   }
+
+  #moveTo(state: ApplicationState, change: Partial<ApplicationRecord> = {}): void {
+    noteTransition(this.context.host.log, TRANSITIONS, this, state);
+    this.#change({ ...change, state });
+  }
+
+  #change(change: Partial<ApplicationRecord>): void {
+    this.context.journal.commit({ kind: 'applicationChanged', key: this.key, change });
+  }
+}
+
+/** A finished application stays listed for long, and has no more use for its credentials and environment. */
+function withoutLaunchSecrets(
+  spec: ApplicationSubmissionContext,
+): Encodable<typeof ApplicationSubmissionContext> {
+  return { ...spec, amContainerSpec: { acls: spec.amContainerSpec?.acls } };
 }

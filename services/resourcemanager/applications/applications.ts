@@ -1,19 +1,23 @@
-import { UnsupportedOperationException } from '../../../shared/protocol/exceptions.ts';
 import {
   ApplicationAttemptNotFoundException,
   ApplicationNotFoundException,
   present,
 } from '../../../shared/protocol/yarn/exceptions.ts';
-import type {
-  ApplicationAttemptId,
-  ApplicationId,
+import {
+  type ApplicationAttemptId,
+  type ApplicationId,
   ApplicationSubmissionContext,
 } from '../../../shared/protocol/yarn/records.ts';
-import { decodeCredentials } from '../../../shared/yarn/credentials.ts';
-import { applicationOf, formatApplicationId, formatAttemptId } from '../../../shared/yarn/ids.ts';
+import {
+  applicationOf,
+  formatApplicationId,
+  formatAttemptId,
+  parseApplicationId,
+} from '../../../shared/yarn/ids.ts';
 import { accessDenied } from '../access.ts';
 import type { Context } from '../context.ts';
-import { masterRequests } from '../requests.ts';
+import type { ApplicationRecord } from '../state.ts';
+import { admit } from './admission.ts';
 import { Application } from './application.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -23,9 +27,12 @@ export class Applications {
   /** The oldest first. */
   readonly #finishedKeys: string[] = [];
   #idsIssued = 0;
-  #submissions = 0;
+  #lastOrder = 0;
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    const stored = [...context.state.applications.rows.values()];
+    for (const record of stored.sort((a, b) => a.order - b.order)) this.#add(record);
+  }
 
   newId(): ApplicationId {
     return { clusterTimestamp: this.context.epoch, id: ++this.#idsIssued };
@@ -63,51 +70,64 @@ export class Applications {
     );
   }
 
-  /** As in Hadoop, a malformed submission throws, while one that its queue refuses is listed as FAILED. */
+  /** A repeated submission does nothing. */
   submit(spec: ApplicationSubmissionContext, user: string): void {
-    const id = present(spec.applicationId, 'an application id');
-    if (this.find(id) !== undefined) return;
-    const submission = {
-      id,
+    const { host, journal } = this.context;
+    const key = formatApplicationId(checkedId(spec));
+    if (this.#byKey.has(key)) return;
+    const admission = admit(this.context, key, spec, user);
+    const { masterRequests, priority, lifetimeMs } = admission;
+    const submittedWallMs = host.clock.wallMs();
+    const record: ApplicationRecord = {
+      key,
+      order: this.#lastOrder + 1,
       user,
-      spec,
-      masterRequests: spec.unmanagedAm ? [] : masterRequests(spec, this.context.settings),
+      spec: ApplicationSubmissionContext.encode(spec),
+      masterRequests,
+      state: 'SUBMITTED',
+      priority,
+      expiresWallMs: lifetimeMs && submittedWallMs + lifetimeMs,
+      finalStatus: 'APP_UNDEFINED',
+      diagnostics: '',
+      submittedWallMs,
+      finishedWallMs: 0,
+      consumed: { memoryMbSeconds: 0, vcoreSeconds: 0 },
+      attempts: [],
     };
-    if (!spec.unmanagedAm) checkLaunchable(spec);
-    const application = new Application(this.context, submission, ++this.#submissions, () =>
-      this.#retire(application),
-    );
-    this.#byKey.set(application.key, application);
-    this.#enqueue(application);
+    journal.commit({ kind: 'applicationSubmitted', application: record });
+    const application = this.#add(record);
+    if ('leaf' in admission) application.accept(admission.leaf);
+    else application.reject(admission.refusal);
   }
 
-  #enqueue(application: Application): void {
-    const { scheduler } = this.context;
-    const { user, spec } = application.submission;
-    const applicant = { user, groups: [], queue: spec.queue, applicationName: spec.applicationName };
-    const routing = scheduler.policy.route(applicant, scheduler.queues);
-    if ('refusal' in routing) {
-      application.reject(`Application ${application.key} submitted by user ${user} ${routing.refusal}`);
-      return;
-    }
-    const refusal = scheduler.policy.refusal(routing.leaf, user);
-    if (refusal === undefined) application.accept(routing.leaf);
-    else application.reject(`${refusal}. Cannot accept submission of application: ${application.key}`);
+  /** Sets the stored applications going again. */
+  resume(): void {
+    const stored = this.all();
+    const finished = stored
+      .filter(({ isOver }) => isOver)
+      .sort((a, b) => a.finishedWallMs - b.finishedWallMs);
+    for (const application of finished) this.#retire(application);
+    for (const application of stored) if (!application.isOver) application.resume();
+  }
+
+  #add(record: ApplicationRecord): Application {
+    const application: Application = new Application(this.context, record, () => this.#retire(application));
+    this.#byKey.set(record.key, application);
+    this.#lastOrder = record.order;
+    return application;
   }
 
   #retire({ key }: Application): void {
-    const excess = this.#finishedKeys.push(key) - this.context.settings.maxCompletedApplications;
-    for (const oldest of this.#finishedKeys.splice(0, excess)) this.#byKey.delete(oldest);
+    const { journal, settings } = this.context;
+    const excess = this.#finishedKeys.push(key) - settings.maxCompletedApplications;
+    for (const oldest of this.#finishedKeys.splice(0, excess)) {
+      this.#byKey.delete(oldest);
+      journal.commit({ kind: 'applicationForgotten', key: oldest });
+    }
   }
 }
 
-/** Finds now, while there is a client to tell, what would otherwise fail at launch. */
-function checkLaunchable({
-  amContainerSpec,
-  keepContainersAcrossAttempts,
-}: ApplicationSubmissionContext): void {
-  decodeCredentials(present(amContainerSpec, "the ApplicationMaster's launch context").tokens);
-  if (keepContainersAcrossAttempts) {
-    throw UnsupportedOperationException('keepContainersAcrossApplicationAttempts is not supported');
-  }
+/** An id that could not be read back from its text must not reach the journal. */
+function checkedId({ applicationId }: ApplicationSubmissionContext): ApplicationId {
+  return parseApplicationId(formatApplicationId(present(applicationId, 'an application id')));
 }

@@ -5,219 +5,273 @@ import {
   ApplicationMasterNotRegisteredException,
   InvalidApplicationMasterRequestException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
-import {
-  type ApplicationAttemptId,
-  type ContainerId,
-  type ContainerStatus,
-  ExitStatus,
-} from '../../../shared/protocol/yarn/records.ts';
-import { formatAttemptId } from '../../../shared/yarn/ids.ts';
-import type { ClusterNode } from '../cluster-node.ts';
+import type { ApplicationAttemptId, ContainerId } from '../../../shared/protocol/yarn/records.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import { CONTAINERS_PER_EPOCH, formatAttemptId } from '../../../shared/yarn/ids.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
-import type { Queue } from '../scheduler/queue.ts';
+import type {
+  AttemptRecord,
+  AttemptState,
+  ContainerEnd,
+  ContainerRecord,
+  MasterAddress,
+  Outcome,
+} from '../state.ts';
 import type { Application } from './application.ts';
 import { launchMaster } from './launch.ts';
 import { MasterChannel } from './master-channel.ts';
-import { StateMachine } from './state-machine.ts';
+import { hostsToAvoid } from './retries.ts';
+import { noteTransition, type Transitions } from './transitions.ts';
 
-/** SCHEDULED waits for the ApplicationMaster's container, LAUNCHED for it to register, FINISHING for it to exit. */
-const TRANSITIONS = {
+const TRANSITIONS: Transitions<AttemptState> = {
   SCHEDULED: ['LAUNCHED', 'FAILED', 'KILLED'],
-  LAUNCHED: ['RUNNING', 'FAILED', 'KILLED'],
+  LAUNCHED: ['SCHEDULED', 'RUNNING', 'FAILED', 'KILLED'],
   RUNNING: ['FINISHING', 'FAILED', 'KILLED'],
   FINISHING: ['FINISHED'],
   FINISHED: [],
   FAILED: [],
   KILLED: [],
-} as const;
+};
 
-/** An ApplicationMaster that ends in one of these ways does not use up an attempt. */
-const BLAMELESS_EXITS: readonly number[] = [
-  ExitStatus.aborted,
-  ExitStatus.disksFailed,
-  ExitStatus.preempted,
-  ExitStatus.killedByResourceManager,
-];
+/** With more, a container's number would no longer be an exact JavaScript number. */
+const CONTAINER_EPOCHS = 2 ** 53 / CONTAINERS_PER_EPOCH;
 
-export type AttemptEnd = Readonly<
-  { state: 'FINISHED' | 'KILLED' } | { state: 'FAILED'; isOwnFault: boolean }
->;
-
-type MasterAddress = Request<typeof ApplicationMasterProtocol, 'registerApplicationMaster'>;
 type Verdict = Request<typeof ApplicationMasterProtocol, 'finishApplicationMaster'>;
 
-/** One life of an application's ApplicationMaster, with the containers that it holds. */
+export function newAttemptRecord(startedWallMs: number): AttemptRecord {
+  const master = { host: 'N/A', rpcPort: -1, trackingUrl: '' };
+  return { state: 'SCHEDULED', master, diagnostics: '', startedWallMs, launchedWallMs: 0, finishedWallMs: 0 };
+}
+
+/** One life of an application's ApplicationMaster. */
 export class Attempt {
+  readonly id: ApplicationAttemptId;
   readonly key: string;
-  readonly claimant: Claimant;
-  readonly containers = new Set<LiveContainer>();
-  readonly startedWallMs: number;
-  masterContainerId: ContainerId | undefined;
-  master: MasterAddress = { host: 'N/A', rpcPort: -1, trackingUrl: '' };
-  progress = 0;
-  diagnostics = '';
-  launchedWallMs = 0;
-  finishedWallMs = 0;
-  readonly #machine: StateMachine<keyof typeof TRANSITIONS>;
-  readonly #nodes = new Set<ClusterNode>();
-  #channel: MasterChannel | undefined;
+  /** While its ApplicationMaster is registered with this run of the ResourceManager. */
+  channel: MasterChannel | undefined;
   #silence: IdleTimer | undefined;
   #containersGranted = 0;
+  #progress = 0;
 
   constructor(
     private readonly context: Context,
     readonly application: Application,
-    readonly id: ApplicationAttemptId,
-    queue: Queue,
+    attemptId: number,
+    private readonly record: AttemptRecord,
   ) {
-    const { host, scheduler, containers } = context;
-    const { user, spec, masterRequests } = application.submission;
-    this.key = formatAttemptId(id);
-    this.startedWallMs = host.clock.wallMs();
-    this.#machine = new StateMachine(TRANSITIONS, 'SCHEDULED', this.key, host.log);
-    this.claimant = scheduler.addClaimant(queue, {
-      user,
-      order: application.order,
-      priority: application.priority,
-      masterSize: masterRequests[0]?.size ?? scheduler.minimum,
-      masterPartition: scheduler.unlabelled,
-    });
-    scheduler.request(this.claimant, masterRequests);
-    containers.deliverTo(this);
-    containers.allocateSoon();
-    if (spec.unmanagedAm) this.#awaitMaster();
+    this.id = { applicationId: application.submission.id, attemptId };
+    this.key = formatAttemptId(this.id);
   }
 
-  get state(): keyof typeof TRANSITIONS {
-    return this.#machine.state;
+  get state(): AttemptState {
+    return this.record.state;
   }
 
   get isOver(): boolean {
-    return this.#machine.isOver;
+    return TRANSITIONS[this.state].length === 0;
   }
 
-  register(master: MasterAddress): void {
-    if (this.state !== 'LAUNCHED') {
+  get containers(): ReadonlySet<LiveContainer> {
+    return this.isOver ? new Set() : this.application.holdings.live;
+  }
+
+  get master(): MasterAddress {
+    return this.record.master;
+  }
+
+  get masterContainer(): ContainerRecord | undefined {
+    return this.record.masterContainer;
+  }
+
+  get masterContainerId(): ContainerId | undefined {
+    return this.masterContainer?.id;
+  }
+
+  get exitStatus(): number | undefined {
+    return this.record.exitStatus;
+  }
+
+  get progress(): number {
+    return this.#hasVerdict ? 1 : this.#progress;
+  }
+
+  get diagnostics(): string {
+    return this.record.diagnostics;
+  }
+
+  get startedWallMs(): number {
+    return this.record.startedWallMs;
+  }
+
+  get launchedWallMs(): number {
+    return this.record.launchedWallMs;
+  }
+
+  get finishedWallMs(): number {
+    return this.record.finishedWallMs;
+  }
+
+  /** Goes on from its stored state, whether it is new or the ResourceManager has restarted. */
+  start(): void {
+    if (this.state !== 'SCHEDULED') this.#watchMaster();
+    else if (this.application.submission.spec.unmanagedAm) this.#launched();
+    else this.#askForMaster();
+    this.context.containers.allocateSoon();
+  }
+
+  register({ host, rpcPort, trackingUrl }: MasterAddress): MasterChannel {
+    const { application } = this;
+    const { unmanagedAm, keepContainersAcrossAttempts } = application.submission.spec;
+    // An unmanaged ApplicationMaster has no second attempt in which to take its containers over.
+    if (this.channel !== undefined && !(unmanagedAm && keepContainersAcrossAttempts)) {
       throw InvalidApplicationMasterRequestException(
-        `Application Master is already registered : ${this.application.key}`,
+        `Application Master is already registered : ${application.key}`,
       );
     }
-    this.#machine.moveTo('RUNNING');
-    this.master = master;
-    this.#channel = new MasterChannel(this.context, this);
-    this.#silence?.touch();
-    this.application.masterRegistered();
+    if (this.state === 'LAUNCHED') {
+      this.#moveTo('RUNNING');
+      application.masterRegistered();
+    }
+    if (this.state === 'RUNNING') this.#change({ master: { host, rpcPort, trackingUrl } });
+    this.channel?.close();
+    this.channel = new MasterChannel(this.context, this, this.#claimant);
+    return this.hearFromMaster();
   }
 
   /** For a call from the ApplicationMaster, which also shows that it lives. */
   hearFromMaster(): MasterChannel {
-    if (this.#channel === undefined) {
+    if (this.channel === undefined) {
       throw ApplicationMasterNotRegisteredException(
-        `AM is not registered for known application attempt: ${this.key}`,
+        `AM is not registered for known application attempt: ${this.key} or RM had restarted after AM registered. AM should re-register.`,
       );
     }
     // One that lingers after its verdict is not kept alive by calling.
     if (this.state === 'RUNNING') this.#silence?.touch();
-    return this.#channel;
+    return this.channel;
+  }
+
+  noteProgress(progress: number, trackingUrl: string | undefined): void {
+    this.#progress = Math.min(Math.max(progress || 0, 0), 1);
+    if (trackingUrl && trackingUrl !== this.master.trackingUrl)
+      this.#change({ master: { ...this.master, trackingUrl } });
   }
 
   unregister({ finalStatus = 'APP_UNDEFINED', diagnostics, trackingUrl }: Verdict): void {
-    if (this.state === 'FINISHING') return;
+    if (this.#hasVerdict) return;
     this.hearFromMaster().answerHeldCall();
-    this.#machine.moveTo('FINISHING');
-    this.master = { ...this.master, trackingUrl };
-    this.progress = 1;
-    this.diagnostics = diagnostics;
-    this.context.scheduler.withdrawAsks(this.claimant);
-    this.application.masterUnregistered(finalStatus, diagnostics);
-    if (this.application.submission.spec.unmanagedAm) this.#end({ state: 'FINISHED' }, diagnostics);
+    this.#moveTo('FINISHING', {
+      master: { ...this.master, trackingUrl },
+      diagnostics: this.#bounded(diagnostics),
+    });
+    this.context.scheduler.withdrawAsks(this.#claimant);
+    this.application.masterUnregistered(finalStatus, this.diagnostics);
+    if (this.application.submission.spec.unmanagedAm) this.#end('FINISHED', diagnostics);
   }
 
-  kill(diagnostics: string): void {
-    this.#end({ state: 'KILLED' }, diagnostics);
+  /** Ends it as KILLED, unless it has given its verdict. */
+  abandon(diagnostics: string): void {
+    this.#end('KILLED', diagnostics);
   }
 
   /** On a user's word. It counts against the application's attempts. */
   fail(): void {
-    if (!this.isOver && this.state !== 'FINISHING') this.#masterGone('Attempt failed by user.', true);
+    if (!this.isOver && !this.#hasVerdict) this.#end('FAILED', 'Attempt failed by user.');
   }
 
   nextContainerId(): ContainerId {
-    return { appAttemptId: this.id, id: ++this.#containersGranted };
+    const restarts = (this.context.journal.epoch - 1) % CONTAINER_EPOCHS;
+    return { appAttemptId: this.id, id: restarts * CONTAINERS_PER_EPOCH + ++this.#containersGranted };
   }
 
   containerGranted(container: LiveContainer): void {
-    const { node } = container;
-    this.containers.add(container);
-    this.#nodes.add(node);
-    node.attempts.add(this);
-    this.application.nodes.add(node);
-    if (this.state === 'SCHEDULED') {
-      this.masterContainerId = container.id;
-      this.claimant.masterGrant = container.grant;
-      this.#awaitMaster();
-      launchMaster(this.context, container);
+    if (container.isMaster) {
+      this.#clearBlacklist();
+      this.#launched(launchMaster(this.context, this, container));
     } else {
-      this.#channel?.announceGrant(container);
+      this.channel?.announceGrant(container);
     }
   }
 
-  /** It ended before the ApplicationMaster heard of it, and its ask is outstanding again. */
-  containerRetracted(container: LiveContainer): void {
-    this.containers.delete(container);
-    this.#channel?.withdrawGrant(container);
-  }
-
-  containerEnded(container: LiveContainer, status: ContainerStatus): void {
-    this.containers.delete(container);
+  masterExited({ exitStatus, diagnostics }: ContainerEnd): void {
     if (this.isOver) return;
-    if (container.id !== this.masterContainerId) {
-      this.#channel?.announceEnd(status);
-      return;
-    }
-    const { exitStatus, diagnostics } = status;
-    this.#masterGone(
-      `AM Container for ${this.key} exited with  exitCode: ${exitStatus}\nFailing this attempt.Diagnostics: ${diagnostics}`,
-      !BLAMELESS_EXITS.includes(exitStatus),
-    );
+    const story = `AM Container for ${this.key} exited with  exitCode: ${exitStatus}\nFailing this attempt.Diagnostics: ${diagnostics}`;
+    this.#end('FAILED', story, exitStatus);
   }
 
-  nodeLost(node: ClusterNode): void {
-    this.#nodes.delete(node);
-    this.application.nodes.delete(node);
-    this.#channel?.announceLoss(node);
-  }
-
-  #awaitMaster(): void {
-    const { host, settings } = this.context;
-    this.#machine.moveTo('LAUNCHED');
-    this.launchedWallMs = host.clock.wallMs();
-    this.#silence = new IdleTimer(host.clock, settings.masterExpiryMs, () =>
-      this.#masterGone(`ApplicationMaster for attempt ${this.key} timed out`, true),
-    );
-  }
-
-  #masterGone(diagnostics: string, isOwnFault: boolean): void {
-    if (this.state === 'FINISHING') this.#end({ state: 'FINISHED' }, this.diagnostics);
-    else this.#end({ state: 'FAILED', isOwnFault }, diagnostics);
-  }
-
-  #end(end: AttemptEnd, diagnostics: string): void {
-    const { host, scheduler, containers } = this.context;
-    this.#machine.moveTo(end.state);
-    this.diagnostics = diagnostics;
-    this.finishedWallMs = host.clock.wallMs();
+  /** The ResourceManager went down before the order to launch had left it. That costs no attempt. */
+  launchWasLost({ key }: ContainerRecord, end: ContainerEnd): void {
+    this.application.holdings.noteEnded(key, end);
     this.#silence?.cancel();
-    for (const container of this.containers)
-      containers.revoke(container, 'Container of a completed application');
-    for (const node of this.#nodes) node.attempts.delete(this);
-    this.#nodes.clear();
-    scheduler.removeClaimant(this.claimant);
-    containers.allocateSoon();
-    this.#channel?.answerHeldCall();
-    this.#channel = undefined;
-    this.application.attemptEnded(this, end);
+    this.#moveTo('SCHEDULED', { masterContainer: undefined });
+    this.start();
+  }
+
+  get #hasVerdict(): boolean {
+    return this.state === 'FINISHING' || this.state === 'FINISHED';
+  }
+
+  get #claimant(): Claimant {
+    const { claimant } = this.application;
+    invariant(claimant !== undefined, `${this.key} is in no queue`);
+    return claimant;
+  }
+
+  /** The claimant is the application's, so it may still have the last attempt's asks and blacklist. */
+  #askForMaster(): void {
+    const { scheduler } = this.context;
+    const claimant = this.#claimant;
+    claimant.masterGrant = undefined;
+    scheduler.withdrawAsks(claimant);
+    this.#clearBlacklist();
+    scheduler.updateBlacklist(claimant, hostsToAvoid(this.context, this.application), []);
+    scheduler.request(claimant, this.application.submission.masterRequests);
+  }
+
+  #clearBlacklist(): void {
+    this.context.scheduler.updateBlacklist(this.#claimant, [], [...this.#claimant.blacklist]);
+  }
+
+  #launched(masterContainer?: ContainerRecord): void {
+    this.#moveTo('LAUNCHED', { masterContainer, launchedWallMs: this.context.host.clock.wallMs() });
+    this.#watchMaster();
+  }
+
+  #watchMaster(): void {
+    const { host, settings } = this.context;
+    this.#silence = new IdleTimer(host.clock, settings.masterExpiryMs, () =>
+      this.#end('FAILED', `ApplicationMaster for attempt ${this.key} timed out`),
+    );
+  }
+
+  /** A verdict stands, whatever then becomes of the ApplicationMaster. */
+  #end(proposed: Outcome, diagnostics: string, exitStatus?: number): void {
+    const outcome = this.#hasVerdict ? 'FINISHED' : proposed;
+    this.#moveTo(outcome, {
+      diagnostics: this.#hasVerdict ? this.diagnostics : this.#bounded(diagnostics),
+      exitStatus,
+      finishedWallMs: this.context.host.clock.wallMs(),
+    });
+    this.#silence?.cancel();
+    this.application.attemptEnded(this, outcome);
+    this.channel?.close();
+    this.channel = undefined;
+  }
+
+  /** The end of a long text is what tells the cause. */
+  #bounded(diagnostics: string): string {
+    const limit = this.context.settings.diagnosticsLimitKc * 1024;
+    if (diagnostics.length <= limit) return diagnostics;
+    return `Diagnostic messages truncated, showing last ${limit} chars out of ${diagnostics.length}:\n...${diagnostics.slice(-limit)}`;
+  }
+
+  #moveTo(state: AttemptState, change: Partial<AttemptRecord> = {}): void {
+    noteTransition(this.context.host.log, TRANSITIONS, this, state);
+    this.#change({ ...change, state });
+  }
+
+  #change(change: Partial<AttemptRecord>): void {
+    this.context.journal.commit({ kind: 'attemptChanged', key: this.application.key, change });
   }
 }

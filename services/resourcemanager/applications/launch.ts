@@ -3,31 +3,37 @@ import { present } from '../../../shared/protocol/yarn/exceptions.ts';
 import { decodeCredentials, encodeCredentials } from '../../../shared/yarn/credentials.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
+import type { ContainerRecord } from '../state.ts';
+import type { Attempt } from './attempt.ts';
 
 /** Hands out the token that starts the container. It is good for as long as the container may stay unused. */
 export function acquire(
-  { host, settings, epoch, tokens, containers }: Context,
+  { host, settings, epoch, journal, tokens, containers }: Context,
   container: LiveContainer,
-): Token {
-  const { id, attempt, node, grant } = container;
+): Readonly<{ record: ContainerRecord; token: Token }> {
+  const { key, id, isMaster, application, node, grant, createdWallMs } = container;
+  const { size, priority, requestId } = grant;
+  const place = { nodeName: node.name, nodeId: node.nodeId, nodeHttpAddress: node.httpAddress };
+  const record = { key, id, isMaster, ...place, size, priority, requestId, createdWallMs };
+  journal.commit({ kind: 'containerAcquired', container: record });
   containers.noteAcquired(container);
-  return tokens.issueContainerToken({
+  const token = tokens.issueContainerToken({
     containerId: id,
     nmHostAddress: node.id,
-    appSubmitter: attempt.application.submission.user,
-    resource: grant.size,
+    appSubmitter: application.submission.user,
+    resource: size,
     expiryTimeMs: host.clock.wallMs() + settings.unusedContainerExpiryMs,
     rmIdentifier: epoch,
-    priority: { priority: grant.priority },
-    creationTimeMs: container.createdWallMs,
-    containerType: id === attempt.masterContainerId ? 'APPLICATION_MASTER' : 'TASK',
-    allocationRequestId: grant.requestId,
+    priority: { priority },
+    creationTimeMs: createdWallMs,
+    containerType: isMaster ? 'APPLICATION_MASTER' : 'TASK',
+    allocationRequestId: requestId,
   });
+  return { record, token };
 }
 
 /** Has the container's node start the ApplicationMaster, with its AMRM token among the submitted credentials. */
-export function launchMaster(context: Context, container: LiveContainer): void {
-  const { attempt, node } = container;
+export function launchMaster(context: Context, attempt: Attempt, container: LiveContainer): ContainerRecord {
   const { key, submission, submittedWallMs } = attempt.application;
   const spec = present(submission.spec.amContainerSpec, "the ApplicationMaster's launch context");
 
@@ -47,5 +53,7 @@ export function launchMaster(context: Context, container: LiveContainer): void {
     ...added,
   ];
   const launchContext = { ...spec, environment, tokens: encodeCredentials(credentials) };
-  node.send({ launchMaster: { launchContext, containerToken: acquire(context, container) } });
+  const { record, token: containerToken } = acquire(context, container);
+  container.node.send({ launchMaster: { launchContext, containerToken } });
+  return { ...record };
 }

@@ -22,7 +22,6 @@ import {
   nodeReport,
   queueInfo,
 } from '../reports.ts';
-import { maximumSize } from '../requests.ts';
 import type { ResourceManager } from '../resource-manager.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
 
@@ -32,7 +31,7 @@ const QUEUE_RIGHTS = [
 ] as const;
 
 export function clientService({ context, applications, nodes }: ResourceManager): Service {
-  const { access, scheduler, containers, labels, settings } = context;
+  const { access, scheduler, containers, labels } = context;
 
   function toView(id: ApplicationId, user: string): Application {
     const application = applications.get(id);
@@ -50,7 +49,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
   return service(ApplicationClientProtocol, {
     getNewApplication: () => ({
       applicationId: applications.newId(),
-      maximumCapability: maximumSize(settings),
+      maximumCapability: context.sizes.maximum(),
     }),
 
     submitApplication(request, { caller }) {

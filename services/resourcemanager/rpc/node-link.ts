@@ -10,9 +10,9 @@ import type { ClusterNode, Order } from '../cluster-node.ts';
 import { HeldCall } from '../held-call.ts';
 import type { Nodes } from '../nodes.ts';
 import type { ResourceManager } from '../resource-manager.ts';
+import { SILENT_NODE_LIMIT_MS } from '../settings.ts';
 
 const DISCONNECTED_LIMIT_MS = 2000;
-const SILENT_LIMIT_MS = 10_000;
 const COMMANDS_PER_HEARTBEAT = 100;
 
 /** One session of a NodeManager: it carries the node's commands, and tells when the node is lost. */
@@ -36,7 +36,7 @@ export class NodeLink {
     caller: Caller,
   ) {
     const { nodeExpiryMs } = context.settings;
-    const silentLimitMs = nodeExpiryMs ?? SILENT_LIMIT_MS;
+    const silentLimitMs = nodeExpiryMs ?? SILENT_NODE_LIMIT_MS;
     this.#clock = context.host.clock;
     this.#nodes = nodes;
     this.#holdMs = Math.min(HEARTBEAT_HOLD_MS, silentLimitMs / 3);

@@ -13,11 +13,13 @@ import {
 import { Token } from '../security.ts';
 import { PreemptionMessage } from './preemption.ts';
 import {
+  ApplicationAcl,
   Container,
   ContainerId,
   ContainerStatus,
   FinalApplicationStatus,
   NodeId,
+  Priority,
   Resource,
   ResourceRequest,
 } from './records.ts';
@@ -36,6 +38,17 @@ export const BlacklistRequest = message('hadoop.yarn.ResourceBlacklistRequestPro
 });
 
 export const SchedulerResourceType = enumeration('hadoop.yarn.SchedulerResourceTypes', { MEMORY: 0, CPU: 1 });
+
+export const RegisterResponse = message('hadoop.yarn.RegisterApplicationMasterResponseProto', {
+  maximumCapability: optional(1, Resource),
+  acls: repeated(3, ApplicationAcl),
+  /** Still running, for an application that keeps its containers across attempts. */
+  inheritedContainers: repeated(4, Container),
+  queue: defaulted(5, string, ''),
+  inheritedNmTokens: repeated(6, NodeToken),
+  schedulerResourceTypes: repeated(7, SchedulerResourceType),
+  resourceTypes: repeated(9, ResourceType),
+});
 
 export const AllocateRequest = message('hadoop.yarn.AllocateRequestProto', {
   asks: repeated(1, ResourceRequest),
@@ -57,6 +70,7 @@ export const AllocateResponse = message('hadoop.yarn.AllocateResponseProto', {
   preemption: optional(8, PreemptionMessage),
   /** A node's token comes once, with the attempt's first container there. */
   nmTokens: repeated(9, NodeToken),
+  applicationPriority: optional(13, Priority),
 });
 
 /** From an ApplicationMaster, holding its AMRM token, to `yarn.resourcemanager.scheduler.address`. */
@@ -67,12 +81,7 @@ export const ApplicationMasterProtocol = protocol('org.apache.hadoop.yarn.api.Ap
       rpcPort: defaulted(2, int32, 0),
       trackingUrl: defaulted(3, string, ''),
     }),
-    message('hadoop.yarn.RegisterApplicationMasterResponseProto', {
-      maximumCapability: optional(1, Resource),
-      queue: defaulted(5, string, ''),
-      schedulerResourceTypes: repeated(7, SchedulerResourceType),
-      resourceTypes: repeated(9, ResourceType),
-    }),
+    RegisterResponse,
   ),
   /**
    * One call at a time. Containers that can be had at once come in the answer to the call that asks for

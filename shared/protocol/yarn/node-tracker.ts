@@ -72,6 +72,8 @@ export const NodeRegistration = message('minidoop.NodeRegistration', {
   liveContainers: repeated(5, ContainerTokenIdentifier),
   /** The applications that have files here. Commands follow to finish those that are over. */
   applications: repeated(6, ApplicationId),
+  /** The ends that are yet to be reported, by which a restarted ResourceManager tells them from losses. */
+  endedContainers: repeated(7, ContainerStatus),
 });
 export type NodeRegistration = Decoded<typeof NodeRegistration>;
 

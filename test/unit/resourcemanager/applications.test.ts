@@ -31,7 +31,7 @@ test('an application runs from submission to its end, and leaves nothing', () =>
     });
     expect(await master.register()).toMatchObject({
       queue: 'root.default',
-      maximumCapability: { memoryMb: 8192, vcores: 4 },
+      maximumCapability: { memoryMb: 4096, vcores: 4 },
     });
     const [worker] = (await master.allocate({ asks: [ask(1)], progress: 0.5 })).allocatedContainers;
     expect(await rig.report(id)).toMatchObject({ state: 'RUNNING', host: 'am', rpcPort: 7, progress: 0.5 });
@@ -124,7 +124,7 @@ test.each([
 
 test.each([
   [{ resource: { memoryMb: 8193, vcores: 1 } }, 'yarn.scheduler.maximum-allocation-mb'],
-  [{ resource: undefined }, "lacks the ApplicationMaster's size"],
+  [{ resource: undefined }, 'no resources requested'],
   [{ amContainerSpec: undefined }, "lacks the ApplicationMaster's launch context"],
   [{ amContainerSpec: { tokens: Buffer.from('junk') } }, 'Bad header'],
   [{ nodeLabelExpression: 'gpu' }, 'label'],

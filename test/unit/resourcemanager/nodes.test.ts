@@ -83,7 +83,7 @@ test('a container lost before its master heard of it is replaced unasked', () =>
 test('a node that restarts on a new port replaces itself at once, and its master starts again', () =>
   withResourceManager({}, async (rig) => {
     const before = await rig.node('nm1');
-    await rig.submit({ maxAppAttempts: 1 });
+    await rig.submit();
     await rig.launched(before);
     const after = await rig.node('nm1', { nodeId: { host: 'nm1', port: 2 } });
     expect((await rig.launched(after)).containerId.appAttemptId.attemptId).toBe(2);

@@ -39,12 +39,13 @@ test('a preempted master does not use up an attempt', () =>
   withResourceManager(KEYS, async (rig) => {
     const node = await rig.node('nm1');
     const resource = { memoryMb: 4096, vcores: 1 };
-    const borrower = await rig.submit({ resource, maxAppAttempts: 1 });
+    const borrower = await rig.submit({ resource, maxAppAttempts: 2 });
+    await node.exit((await rig.launched(node)).containerId, 1);
     await (await rig.launched(node)).register();
     await rig.submit({ queue: 'urgent' });
     await rig.launched(node);
     expect(await rig.report(borrower)).toMatchObject({
       state: 'ACCEPTED',
-      currentAttemptId: { attemptId: 2 },
+      currentAttemptId: { attemptId: 3 },
     });
   }));
