@@ -6,11 +6,28 @@ import type { Ask } from './scheduler/ask.ts';
 import { MEMORY_ONLY } from './scheduler/calculator.ts';
 import type { Claimant } from './scheduler/claimant.ts';
 import { NO_LABEL, type Partition, type PoolNode } from './scheduler/partition.ts';
-import { type Limit, limitOnLineage } from './scheduler/policy.ts';
+import type { Limit, Policy } from './scheduler/policy.ts';
 import { plus } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
 const MOST_NAMED = 3;
+const NODE_SIZE = 'yarn.nodemanager.resource';
+
+type Advice = Readonly<{ delayKeys: string; enablePreemption: string; preemptsWhen: string }>;
+
+const ADVICE: Readonly<Record<Policy['name'], Advice>> = {
+  CapacityScheduler: {
+    delayKeys: 'yarn.scheduler.capacity.node-locality-delay',
+    enablePreemption: 'set yarn.resourcemanager.scheduler.monitor.enable to true',
+    preemptsWhen: '',
+  },
+  FairScheduler: {
+    delayKeys: 'yarn.scheduler.fair.locality.threshold.node and yarn.scheduler.fair.locality.threshold.rack',
+    enablePreemption:
+      'set yarn.scheduler.fair.preemption to true, and give the queue a fairSharePreemptionTimeout',
+    preemptsWhen: ', if it has a fairSharePreemptionTimeout',
+  },
+};
 
 /** Undefined unless it waits for the scheduler: for its ApplicationMaster's container, or for any other. */
 export function explain({ attempt, claimant }: Application, scheduler: Scheduler): string | undefined {
@@ -74,7 +91,7 @@ class Wait {
         .map(({ capability }) => capability)
         .reduce((a, b) => (b.memoryMb > a.memoryMb ? b : a));
       const key = largest.memoryMb < ask.size.memoryMb ? 'memory-mb' : 'cpu-vcores';
-      return `the largest node${this.#labelled} has only ${this.amount(largest)}; ask for less, or raise yarn.nodemanager.resource.${key}`;
+      return `the largest node${this.#labelled} has only ${this.amount(largest)}; ask for less, or raise ${NODE_SIZE}.${key}`;
     }
     const { blacklist } = this.#claimant;
     if (largeEnough.every((node) => node.isOn(blacklist))) {
@@ -85,15 +102,27 @@ class Wait {
 
   #limitReached(): string | undefined {
     const { policy } = this.scheduler;
-    const { claim, size } = this.ask;
     const limit = this.#claimant.active
-      ? (limitOnLineage(policy, claim.account, size) ?? policy.limitOnUser(claim))
+      ? (this.#maximumReached() ?? policy.limitOnUser(this.ask.claim))
       : policy.limitOnActivating(this.#claimant);
-    // The root's maximum is no setting: the nodes are full.
-    if (limit === undefined || (limit.kind === 'queue-maximum' && limit.queue.parent === undefined))
-      return undefined;
+    if (limit === undefined) return undefined;
+    // The FairScheduler's limit on masters is a part of what is free, and no part of nothing would do.
+    if (limit.kind === 'queue-masters' && this.#claimant.active && this.#partition.isFull) return undefined;
     const where = this.#partition.label === NO_LABEL ? '' : ` on nodes${this.#labelled}`;
     return `${this.#describe(limit)}${where}; raise ${limit.key}`;
+  }
+
+  /** Not one that would give way only to its parent's. Nor the root's, which means that the nodes are full. */
+  #maximumReached(): Limit | undefined {
+    const { policy } = this.scheduler;
+    const { claim, size } = this.ask;
+    for (const account of claim.account.lineage) {
+      const { parent, held } = account;
+      if (!parent || !policy.calculator.fits(plus(held, size), policy.standing(parent).maximum)) continue;
+      const limit = policy.limitOnQueue(account, size);
+      if (limit !== undefined) return limit;
+    }
+    return undefined;
   }
 
   #describe({ kind, queue, limit, used }: Limit): string {
@@ -116,11 +145,8 @@ class Wait {
     if (!ask.acceptsAnyNode)
       return `it accepts only ${someOf(ask.places)}, where there is no room; ask with relaxLocality`;
     if (ask.holdingOutSinceMs === undefined) return 'there is room, and its turn is next';
-    const key =
-      this.scheduler.policy.name === 'FairScheduler'
-        ? 'yarn.scheduler.fair.locality.threshold.node'
-        : 'yarn.scheduler.capacity.node-locality-delay';
-    return `it holds out for ${someOf(ask.places)} before it takes room elsewhere; lower ${key}`;
+    const { delayKeys } = ADVICE[this.scheduler.policy.name];
+    return `it holds out for ${someOf(ask.places)} before it takes room elsewhere; lower ${delayKeys}`;
   }
 
   #full(): string {
@@ -144,16 +170,22 @@ class Wait {
     const { account } = this.ask.claim;
     const { guarantee } = policy.standing(account);
     if (!policy.calculator.fits(plus(account.held, this.ask.size), guarantee)) {
-      return `queue ${account.queue.path} is guaranteed only ${this.amount(guarantee)}, so wait for containers to end, or raise yarn.nodemanager.resource.memory-mb`;
+      return `queue ${account.queue.path} is guaranteed only ${this.amount(guarantee)}, so wait for containers to end, or raise ${NODE_SIZE}.${this.#scarcest()}`;
     }
     const below = `queue ${account.queue.path} is below its guarantee of ${this.amount(guarantee)}`;
-    if (policy.preemption !== undefined)
-      return `${below}, so preemption will take back what other queues can spare`;
-    const key =
-      policy.name === 'FairScheduler'
-        ? 'yarn.scheduler.fair.preemption'
-        : 'yarn.resourcemanager.scheduler.monitor.enable';
-    return `${below}, but preemption is off: set ${key} to true`;
+    const { enablePreemption, preemptsWhen } = ADVICE[policy.name];
+    return policy.preemption === undefined
+      ? `${below}, but preemption is off: ${enablePreemption}`
+      : `${below}, so preemption will take back what other queues can spare${preemptsWhen}`;
+  }
+
+  #scarcest(): 'memory-mb' | 'cpu-vcores' {
+    const { policy, queues } = this.scheduler;
+    const { total } = this.#partition;
+    const wanted = plus(queues.root.accountIn(this.#partition).held, this.ask.size);
+    return policy.calculator.share(wanted, total) > MEMORY_ONLY.share(wanted, total)
+      ? 'cpu-vcores'
+      : 'memory-mb';
   }
 
   #couldHold(node: PoolNode): boolean {

@@ -28,6 +28,6 @@ export async function refreshQueues(
     ...config.unhonoured(),
   ];
   if (withoutEffect.length > 0)
-    host.log.warn({ withoutEffect }, 'Queues refreshed, but some keys are not honoured');
+    host.log.warn({ withoutEffect }, 'Queues refreshed, but some settings are not honoured');
   else host.log.info({}, 'Queues refreshed');
 }

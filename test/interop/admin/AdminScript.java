@@ -16,8 +16,9 @@ import org.apache.hadoop.hdfs.tools.snapshot.LsSnapshottableDir;
 import org.apache.hadoop.hdfs.tools.snapshot.SnapshotDiff;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
+import org.apache.hadoop.yarn.client.cli.RMAdminCLI;
 
-/** Runs each argument as the command line of an `hdfs` tool, all in one JVM, and prints the outcomes as JSON. */
+/** Runs each argument as the command line of an `hdfs` or `yarn` tool, all in one JVM, and prints the outcomes as JSON. */
 public final class AdminScript {
   public static void main(String[] lines) throws Exception {
     PrintStream console = System.out;
@@ -44,6 +45,7 @@ public final class AdminScript {
       case "snapshotDiff" -> new SnapshotDiff();
       case "lsSnapshottableDir" -> new LsSnapshottableDir();
       case "lsSnapshot" -> new LsSnapshot();
+      case "rmadmin" -> new RMAdminCLI();
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -81,7 +81,7 @@ export const rmadmin = yarnProgram(async (context, [word, ...args]) => {
     await command.run({ ...context, admin }, args);
     return 0;
   } catch (error) {
-    if (error instanceof MisuseError) return fail(error.message, usageOf(word));
+    if (error instanceof MisuseError) return fail(...[error.message, usageOf(word)].filter(Boolean));
     return fail(`${name}: ${reasonOf(error)}`, ...(error instanceof UsageError ? [usageOf(word)] : []));
   } finally {
     client?.close();

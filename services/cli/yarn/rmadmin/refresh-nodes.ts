@@ -2,7 +2,7 @@ import { formatAddress } from '../../../../shared/host/address.ts';
 import { sleep } from '../../../../shared/host/time.ts';
 import { takeFlag } from '../../admin/tool.ts';
 import { UsageError } from '../../dfs/errors.ts';
-import { type AdminCommand, type AdminContext, refuseRest } from './command.ts';
+import { type AdminCommand, type AdminContext, MisuseError, refuseRest } from './command.ts';
 
 const NO_TIMEOUT = -1;
 const LONGEST_TIMEOUT_SECONDS = 2 ** 31 - 1;
@@ -18,7 +18,7 @@ export const refreshNodes: AdminCommand = {
     const isGraceful = ['-g', '-graceful', '--graceful'].some((flag) => takeFlag(args, flag));
     const timeoutSeconds = isGraceful ? parseTimeout(args.shift()) : undefined;
     refuseRest(args);
-    if (isGraceful && !isTracked) throw new UsageError('-g needs -client or -server');
+    if (isGraceful && !isTracked) throw new MisuseError();
 
     const admin = await context.admin();
     await admin.call('refreshNodes', { type: isGraceful ? 'GRACEFUL' : 'NORMAL', timeoutSeconds });
