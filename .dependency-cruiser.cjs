@@ -4,7 +4,7 @@ const EDGE = ['(^|/)edge/', '^services/cli/', '^shared/host/real/'];
 /** Modules whose results depend on their arguments alone. */
 const PURE = [
   '^(node:)?(assert|buffer|path|util|zlib)(/|$)',
-  'node_modules/(protobufjs|msgpackr|fast-xml-parser|picomatch|yaml|zod|@exodus/bytes|heap-js)/',
+  'node_modules/(protobufjs|msgpackr|fast-xml-parser|picomatch|yaml|zod|heap-js)/',
 ];
 
 const COMPOSERS = '^services/(cluster|simulator|cli)/';

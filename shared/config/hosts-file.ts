@@ -1,6 +1,6 @@
 import { decodeText } from '../util/text.ts';
 
 /** The names in a file such as that of `dfs.hosts.exclude`. White space parts them, and `#` starts a comment. */
-export async function parseHostsFile(content: Uint8Array): Promise<string[]> {
-  return (await decodeText(content)).replace(/#.*/g, '').match(/\S+/g) ?? [];
+export function parseHostsFile(content: Uint8Array): string[] {
+  return decodeText(content).replace(/#.*/g, '').match(/\S+/g) ?? [];
 }

@@ -89,6 +89,6 @@ function formatDuration(elapsedMs: number): string {
 }
 
 async function readLines(localFile: string): Promise<string[]> {
-  const text = await decodeText(await readFile(localFile));
+  const text = decodeText(await readFile(localFile));
   return text.split(/\r?\n/).filter((line) => line.trim() !== '');
 }

@@ -29,7 +29,7 @@ export async function withAllocationFile(values: Values, folder: string | undefi
 
 async function readIfPresent(path: string): Promise<string | undefined> {
   try {
-    return await decodeText(await readFile(path));
+    return decodeText(await readFile(path));
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
     throw new ConfigurationError(`${path}: ${asError(error).message}`);

@@ -16,7 +16,7 @@ const ConfigFile = z.strictObject({
 
 export async function parseConfigFile(path: string): Promise<z.infer<typeof ConfigFile>> {
   try {
-    const text = await decodeText(await readFile(path));
+    const text = decodeText(await readFile(path));
     // The failsafe schema keeps every value as it was typed. Otherwise a umask of 022 would become 22.
     return ConfigFile.parse(parse(text, { schema: 'failsafe' }) ?? {});
   } catch (error) {

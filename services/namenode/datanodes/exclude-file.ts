@@ -7,7 +7,7 @@ import { hasCode } from '../../../shared/util/errors.ts';
 export async function readExcludeFile(disk: Disk, path: string): Promise<string[]> {
   if (path === '') return [];
   try {
-    return await parseHostsFile(await disk.readFile(path));
+    return parseHostsFile(await disk.readFile(path));
   } catch (error) {
     throw hasCode(error, 'ENOENT') ? FileNotFoundException(`${path} (No such file or directory)`) : error;
   }

@@ -15,8 +15,8 @@ export async function readExclusions(disk: Disk, config: Configuration): Promise
   if (path === '') return new Map();
   try {
     const content = await disk.readFile(path);
-    if (/\.xml$/i.test(path)) return parseHostsXml(await decodeText(content));
-    return new Map((await parseHostsFile(content)).map((name) => [name, undefined]));
+    if (/\.xml$/i.test(path)) return parseHostsXml(decodeText(content));
+    return new Map(parseHostsFile(content).map((name) => [name, undefined]));
   } catch (error) {
     const reason = hasCode(error, 'ENOENT') ? 'No such file or directory' : asError(error).message;
     throw new ConfigurationError(`${path} (${reason})`);

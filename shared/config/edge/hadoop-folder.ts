@@ -33,7 +33,7 @@ export async function readSiteFiles(paths: readonly string[]): Promise<Record<st
 
 async function readSiteFile(path: string): Promise<Record<string, string>> {
   try {
-    return parseSiteXml(await decodeText(await readFile(path)));
+    return parseSiteXml(decodeText(await readFile(path)));
   } catch (error) {
     throw new ConfigurationError(`${path}: ${asError(error).message}`);
   }

@@ -31,6 +31,6 @@ describe.each([
   });
 
   test('a hosts file', async () => {
-    expect(await parseHostsFile(save('dn1 dn2 # dn3\n\ndn4\n'))).toEqual(['dn1', 'dn2', 'dn4']);
+    expect(parseHostsFile(save('dn1 dn2 # dn3\n\ndn4\n'))).toEqual(['dn1', 'dn2', 'dn4']);
   });
 });
