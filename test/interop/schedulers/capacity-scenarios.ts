@@ -1,0 +1,170 @@
+// Random queue trees, users and demands for the CapacityScheduler.
+import fc from 'fast-check';
+import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { Scenario, Step } from './scenario.ts';
+
+const GB = 1024;
+const USERS = ['ann', 'bob', 'cat', 'dan'];
+const LABEL = 'gpu';
+const DOMINANT = 'org.apache.hadoop.yarn.util.resource.DominantResourceCalculator';
+
+export function capacityScenario(seed: number): Scenario {
+  return new Writer(seed).scenario();
+}
+
+class Writer {
+  readonly #dice: number[];
+  readonly #settings: Record<string, string> = {
+    'hadoop.user.group.static.mapping.overrides': 'ann=staff,ops;bob=staff;cat=ops;dan=guests',
+  };
+  /** What a submitter may ask for. */
+  readonly #targets: string[] = [];
+  readonly #style: 'percent' | 'weight' | 'absolute' | 'mixed';
+  readonly #labelled: boolean;
+  #queues = 0;
+
+  constructor(seed: number) {
+    this.#dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 3000 });
+    this.#style = this.#pick('percent', 'percent', 'weight', 'absolute', 'mixed');
+    this.#labelled = this.#style === 'percent' && this.#oneIn(3);
+  }
+
+  scenario(): Scenario {
+    const dominant = this.#oneIn(3);
+    if (dominant) this.#set('resource-calculator', DOMINANT);
+    if (this.#style === 'mixed') this.#set('legacy-queue-mode.enabled', false);
+    this.#set('maximum-am-resource-percent', this.#pick(0.1, 0.5, 1, 1));
+    if (this.#oneIn(8)) this.#set('user.max-parallel-apps', 2);
+    if (this.#labelled) this.#set(`root.accessible-node-labels.${LABEL}.capacity`, 100);
+
+    // Containers of several sizes share one node: on many, the outcome would hang on the order of heartbeats.
+    const varied = this.#oneIn(3);
+    const count = this.#between(4, 12);
+    const node = { memoryMb: 16 * GB, vcores: this.#pick(8, 16, 32) };
+    const whole = { memoryMb: count * node.memoryMb, vcores: count * node.vcores };
+    const nodes = varied ? [whole] : Array.from({ length: count }, () => node);
+    this.#divide('root', 1, this.#pick(0.5, 1, 1.5) * whole.memoryMb);
+    if (this.#oneIn(4)) this.#mapUsers();
+
+    const common = this.#size();
+    const wave = (name: string): Step[] =>
+      Array.from({ length: this.#between(2, 10) }, (_, index) =>
+        this.#application(`${name}${index}`, varied ? this.#size() : common),
+      ).flat();
+    return {
+      settings: this.#settings,
+      nodes: this.#labelled ? [...nodes, { ...whole, label: LABEL }] : nodes,
+      steps: [
+        ...wave('a'),
+        { kind: 'settle' },
+        ...wave('b'),
+        { kind: 'finish', application: 'a0' },
+        { kind: 'settle', label: this.#labelled ? LABEL : '' },
+      ],
+    };
+  }
+
+  #divide(parent: string, depth: number, memoryMb: number): void {
+    const children = Array.from(
+      { length: this.#between(depth === 1 ? 2 : 1, 3) },
+      () => `q${this.#queues++}`,
+    );
+    const [percents, labelPercents] = [this.#split(children.length), this.#split(children.length)];
+    this.#set(`${parent}.queues`, children.join());
+    if (this.#oneIn(6)) this.#set(`${parent}.ordering-policy`, 'priority-utilization');
+    if (this.#style === 'weight' && this.#oneIn(3)) this.#allowNewQueues(parent);
+    for (const [index, name] of children.entries()) {
+      const path = `${parent}.${name}`;
+      const ownMb = Math.floor((memoryMb * percents[index]) / 100);
+      this.#allot(path, percents[index], ownMb);
+      if (this.#labelled) this.#set(`${path}.accessible-node-labels.${LABEL}.capacity`, labelPercents[index]);
+      this.#sometimes(3, `${path}.priority`, 1, 2);
+      this.#sometimes(10, `${path}.max-parallel-apps`, 1, 3);
+      this.#sometimes(6, `${path}.user-settings.${this.#pick(...USERS)}.weight`, 0.5, 1);
+      if (depth < 3 && this.#oneIn(depth + 1)) this.#divide(path, depth + 1, ownMb);
+      else this.#furnishLeaf(path);
+    }
+  }
+
+  #allot(path: string, percent: number, memoryMb: number): void {
+    const style = this.#style === 'mixed' ? this.#pick('percent', 'weight', 'absolute') : this.#style;
+    const absolute = (times: number): string =>
+      `[memory=${memoryMb * times},vcores=${Math.floor(memoryMb / GB) * times}]`;
+    this.#set(
+      `${path}.capacity`,
+      { percent, weight: `${this.#between(1, 9)}w`, absolute: absolute(1) }[style],
+    );
+    if (style === 'absolute') this.#sometimes(3, `${path}.maximum-capacity`, absolute(1), absolute(2));
+    else this.#sometimes(3, `${path}.maximum-capacity`, this.#between(percent, 100));
+  }
+
+  #furnishLeaf(path: string): void {
+    this.#targets.push(path);
+    this.#set(`${path}.user-limit-factor`, this.#pick(0.5, 1, 2, 10, -1));
+    this.#sometimes(3, `${path}.ordering-policy`, 'fair');
+    this.#sometimes(10, `${path}.maximum-applications`, 2, 4);
+    this.#sometimes(15, `${path}.state`, 'STOPPED');
+    if (this.#oneIn(2)) return;
+    this.#set(`${path}.minimum-user-limit-percent`, this.#pick(10, 25, 50));
+    this.#sometimes(3, `${path}.user-settings.${this.#pick(...USERS)}.weight`, 1.5, 2);
+  }
+
+  #allowNewQueues(parent: string): void {
+    const prefix = `${parent}.auto-queue-creation-v2`;
+    this.#set(`${prefix}.enabled`, true);
+    this.#sometimes(2, `${prefix}.template.capacity`, '2w', '5w');
+    this.#sometimes(2, `${prefix}.leaf-template.maximum-capacity`, 30, 60);
+    this.#targets.push(`${parent}.new`, `${parent}.team.new`, `${parent}.too.deep.down`);
+  }
+
+  #mapUsers(): void {
+    const rule = (): string => {
+      const target = this.#pick(...this.#targets).replace('new', this.#pick('%user', '%primary_group'));
+      return `${this.#pick('u:ann', 'u:cat', 'g:staff', 'g:ops')}:${target}`;
+    };
+    this.#set('queue-mappings', [rule(), rule()].join());
+    this.#set('queue-mappings-override.enable', true);
+  }
+
+  #application(application: string, size: Resource): Step[] {
+    const [queue, user] = [this.#pick(...this.#targets), this.#pick(...USERS)];
+    const label = this.#labelled && this.#oneIn(2) ? LABEL : '';
+    const master = { memoryMb: this.#pick(1, 2) * GB, vcores: 1 };
+    return [
+      { kind: 'submit', application, queue, user, master, label, priority: this.#pick(0, 0, 0, 3) },
+      { kind: 'ask', application, size, label, count: this.#pick(this.#between(1, 30), 500) },
+    ];
+  }
+
+  #size(): Resource {
+    return { memoryMb: this.#pick(1, 1, 2) * GB, vcores: this.#pick(1, 1, 2) };
+  }
+
+  /** Whole percentages, none of them 0, that add up to 100. */
+  #split(parts: number): number[] {
+    const others = Array.from({ length: parts - 1 }, () => this.#between(5, 90 / (parts - 1)));
+    return [...others, others.reduce((rest, each) => rest - each, 100)];
+  }
+
+  #sometimes(oneIn: number, key: string, ...values: (string | number)[]): void {
+    if (this.#oneIn(oneIn)) this.#set(key, this.#pick(...values));
+  }
+
+  #set(key: string, value: string | number | boolean): void {
+    this.#settings[`yarn.scheduler.capacity.${key}`] = String(value);
+  }
+
+  #pick<const T>(...choices: T[]): T {
+    return choices[this.#between(0, choices.length - 1)];
+  }
+
+  #oneIn(odds: number): boolean {
+    return this.#between(1, odds) === 1;
+  }
+
+  #between(least: number, most: number): number {
+    const roll = this.#dice.pop();
+    if (roll === undefined) throw new Error('The scenario needs more dice');
+    return least + (roll % (most - least + 1));
+  }
+}
