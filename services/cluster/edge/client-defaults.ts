@@ -24,7 +24,7 @@ export function clientDefaults(settings: Readonly<Record<string, string>>): Reco
     // A client takes an empty address for "no history server", and asks the ResourceManager how the job ended.
     // An ApplicationMaster needs some host here, or it fails to unregister. Only containers have NM_HOST.
     'mapreduce.jobhistory.address': '${env.NM_HOST:-}',
-    // The first user to submit a job would create Hadoop's own /tmp/hadoop-yarn, closed to all others.
+    // The first user to submit a job would own Hadoop's /tmp/hadoop-yarn, and nobody else could write there.
     'yarn.app.mapreduce.am.staging-dir': '/tmp',
     ...POLL_INTERVALS_MS,
   };
