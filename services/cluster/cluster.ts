@@ -10,7 +10,7 @@ import { workerLabels } from '../../shared/yarn/labels.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { type NodeServers, startNodeManager } from '../nodemanager/index.ts';
-import { startResourceManager } from '../resourcemanager/index.ts';
+import { type RunningResourceManager, startResourceManager } from '../resourcemanager/index.ts';
 import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
 import { replacing, type SettingsSource, type Values } from './settings.ts';
@@ -32,12 +32,17 @@ export type ClusterSetup = Shape &
 /** Each serves HTTP on its daemon's Host, and so dies with it. */
 export type WebServers = Readonly<{
   nameNode(host: Host, config: Configuration, nameNode: RunningNameNode): Promise<Address>;
+  resourceManager(
+    host: Host,
+    config: Configuration,
+    resourceManager: RunningResourceManager,
+  ): Promise<Address>;
   dataNode(host: Host, config: Configuration): Promise<Address>;
   nodeManager: NodeServers;
 }>;
 
 type NameNode = RunningNameNode & Readonly<{ httpAddress?: Address }>;
-type ResourceManager = Awaited<ReturnType<typeof startResourceManager>>;
+type ResourceManager = RunningResourceManager & Readonly<{ httpAddress?: Address }>;
 
 /** The daemons of one cluster, wired to each other. */
 export class Cluster {
@@ -54,7 +59,9 @@ export class Cluster {
     checkLabelledWorkers(setup.config, workers);
     this.#config = setup.config;
     this.nameNode = this.#node(nameNode, (host, daemon) => startNameNodeWith(setup.web, host, daemon));
-    this.resourceManager = this.#node(resourceManager, startResourceManager);
+    this.resourceManager = this.#node(resourceManager, (host, daemon) =>
+      startResourceManagerWith(setup.web, host, daemon),
+    );
     this.#workers = workers.map((plan) => {
       const start = plan.role === 'datanode' ? startDataNodeWith : startNodeManagerWith;
       return this.#node<WorkerDaemon>(plan, (host, daemon) =>
@@ -176,6 +183,15 @@ async function startNameNodeWith(
   return Object.assign(nameNode, { httpAddress: await web?.nameNode(host, config, nameNode) });
 }
 
+async function startResourceManagerWith(
+  web: WebServers | undefined,
+  host: Host,
+  setup: DaemonSetup,
+): Promise<ResourceManager> {
+  const resourceManager = await startResourceManager(host, setup);
+  return { ...resourceManager, httpAddress: await web?.resourceManager(host, setup.config, resourceManager) };
+}
+
 async function startDataNodeWith(
   web: WebServers | undefined,
   host: Host,
@@ -209,6 +225,7 @@ function addressesOf(nameNode: NameNode, resourceManager: ResourceManager): Reco
     ...at('scheduler', resourceManager.schedulerAddress),
     ...at('resourceManagerAdmin', resourceManager.adminAddress),
     ...at('resourceTracker', resourceManager.trackerAddress),
+    ...(resourceManager.httpAddress && at('resourceManagerHttp', resourceManager.httpAddress)),
   };
 }
 

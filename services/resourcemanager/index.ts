@@ -35,6 +35,8 @@ export type RunningResourceManager = Addresses &
   Readonly<{
     refreshQueues(changes?: Readonly<Record<string, string>>): Promise<void>;
     summary(): ResourceManagerSummary;
+    /** For its web server. The answer is held until what it rests on is durable. */
+    consult<T>(answer: (manager: ResourceManager) => T | Promise<T>): T | Promise<T>;
   }>;
 
 type Serving = Readonly<{
@@ -57,6 +59,7 @@ export async function startResourceManager(host: Host, setup: DaemonSetup): Prom
     ...current().addresses,
     refreshQueues: (changes) => refreshQueues(current().manager.context, setup.rereadSettings, changes),
     summary: () => summarize(current().manager),
+    consult: (answer) => current().outbox.send(() => answer(current().manager)),
   };
 }
 

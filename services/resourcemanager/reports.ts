@@ -7,7 +7,6 @@ import type {
   AttemptReport,
   ClusterMetrics,
   ContainerReport,
-  EncodableQueueInfo,
   NodeReport,
   ResourceUsageReport,
 } from '../../shared/protocol/yarn/reports.ts';
@@ -19,8 +18,6 @@ import type { ClusterNode } from './cluster-node.ts';
 import type { LiveContainer } from './containers.ts';
 import type { Context } from './context.ts';
 import { explain } from './explain.ts';
-import { fraction } from './scheduler/calculator.ts';
-import type { Queue } from './scheduler/queue.ts';
 import { plus, Usage } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
@@ -93,11 +90,16 @@ export function applicationReport(
     trackingUrl,
     originalTrackingUrl: trackingUrl,
     resourceUsage: usageOf(context, application),
-    logAggregation: context.settings.aggregatesLogs
-      ? application.logs.status(application.isOver)
-      : 'LOG_DISABLED',
+    logAggregation: logStatusOf(context, application),
     amRmToken: awaitsViewer ? context.tokens.issueAmRmToken(attempt.id) : undefined,
   };
+}
+
+export function logStatusOf(
+  { settings }: Context,
+  { logs, isOver }: Application,
+): ApplicationReport['logAggregation'] {
+  return settings.aggregatesLogs ? logs.status(isOver) : 'LOG_DISABLED';
 }
 
 /** From 0 to 1. */
@@ -195,22 +197,5 @@ export function countNodes(nodes: readonly ClusterNode[]): Decoded<typeof Cluste
     numUnhealthyNodeManagers: count('UNHEALTHY'),
     numRebootedNodeManagers: count('REBOOTED'),
     numShutdownNodeManagers: count('SHUTDOWN'),
-  };
-}
-
-/** With `depth` levels of the queues below it. */
-export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): EncodableQueueInfo {
-  const account = queue.accountIn(scheduler.unlabelled);
-  const own = scheduler.policy.standing(account);
-  const parent = scheduler.policy.standing(account.parent ?? account);
-  const { share } = scheduler.policy.calculator;
-  return {
-    name: queue.name,
-    path: queue.path,
-    state: own.stopped ? 'Q_STOPPED' : 'Q_RUNNING',
-    capacity: fraction(own.guaranteedShare, parent.guaranteedShare),
-    maximumCapacity: fraction(own.maximumShare, parent.maximumShare),
-    currentCapacity: share(account.used, own.guarantee),
-    children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
   };
 }

@@ -1,6 +1,7 @@
 import { type Settings, setting } from '../../shared/config/configuration.ts';
-import { type Parser, text } from '../../shared/config/values.ts';
+import type { Parser } from '../../shared/config/values.ts';
 import { parseAddress } from '../../shared/host/address.ts';
+import { anonymousUser } from '../../shared/http/settings.ts';
 
 /** As in Java, the whole text has to match. */
 export type Domain = Readonly<{ pattern: string; whole: RegExp }>;
@@ -9,8 +10,7 @@ export const domain: Parser<Domain> = (pattern) => ({ pattern, whole: new RegExp
 
 export const webHdfsSettings = {
   dataNodePort: setting('dfs.datanode.http.address', (address) => parseAddress(address).port, '0.0.0.0:0'),
-  /** Who a request without `user.name` acts as. */
-  anonymousUser: setting('hadoop.http.staticuser.user', text, 'dr.who'),
+  anonymousUser,
   userNames: setting('dfs.webhdfs.user.provider.user.pattern', domain, '^[A-Za-z_][A-Za-z0-9._-]*[$]?$'),
 } as const;
 

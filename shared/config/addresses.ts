@@ -14,5 +14,6 @@ export const masterAddresses = {
   resourceManager: address('yarn.resourcemanager.address', 8032),
   scheduler: address('yarn.resourcemanager.scheduler.address', 8030),
   resourceTracker: address('yarn.resourcemanager.resource-tracker.address', 8031),
+  resourceManagerHttp: address('yarn.resourcemanager.webapp.address', 8088),
   resourceManagerAdmin: address('yarn.resourcemanager.admin.address', 8033),
 } as const;

@@ -49,7 +49,7 @@ function toLocalResource(file: ContainerFile): LocalResource {
   return { url: parseUrl(url), sizeBytes, timestampMs: Math.floor(modifiedMs), type, pattern, visibility };
 }
 
-function parseUrl(text: string): Url {
+export function parseUrl(text: string): Url {
   const [, scheme, authority, file] = /^(\w+):\/\/([^/]*)(\/.*)$/s.exec(text) ?? [];
   if (file === undefined) throw IllegalArgumentException(`${text} is not a full hdfs:// or file:// URL`);
   return { scheme, file, ...(authority ? parseAddress(authority, NO_PORT) : { port: NO_PORT }) };

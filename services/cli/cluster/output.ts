@@ -8,10 +8,11 @@ export function printWarning(warning: string): void {
   console.error(`minidoop: ${warning}`);
 }
 
-function formatStatus({ pid, hdfs, webhdfs, admin, confDir, dir, nodes }: ClusterStatus): string {
+function formatStatus({ pid, hdfs, webhdfs, yarn, admin, confDir, dir, nodes }: ClusterStatus): string {
   const places = [
     ['HDFS', hdfs],
     ['WebHDFS', `${webhdfs}/webhdfs/v1/`],
+    ['YARN', `${yarn}/ws/v1/cluster`],
     ['Admin API', `${admin}/api/v1/cluster`],
     ['Hadoop conf', confDir],
     ['Logs', `${dir}/logs`],

@@ -5,7 +5,7 @@ import {
   ApplicationNotFoundException,
   ContainerNotFoundException,
 } from '../../../shared/protocol/yarn/exceptions.ts';
-import { isSignalCommand, SIGNAL_BY_COMMAND } from '../../../shared/protocol/yarn/signals.ts';
+import { SIGNAL_COMMANDS } from '../../../shared/protocol/yarn/signals.ts';
 import { formatJavaTime } from '../../../shared/util/local-time.ts';
 import { formatContainerId, parseAttemptId, parseContainerId } from '../../../shared/yarn/ids.ts';
 import { plainName } from '../../../shared/yarn/names.ts';
@@ -38,7 +38,7 @@ export const container = programOf({
       value: 'Container ID [Command]',
       list: true,
       allows: [],
-      help: `Sends ${Object.keys(SIGNAL_BY_COMMAND).join(' or ')}; by default the first.`,
+      help: `Sends ${SIGNAL_COMMANDS.join(' or ')}; by default the first.`,
       run: signal,
     },
   },
@@ -86,10 +86,11 @@ async function status({ yarn, output }: YarnContext, id: string): Promise<number
 }
 
 async function signal({ yarn, output }: YarnContext, id: string, given: Given): Promise<void> {
-  const [, command = 'OUTPUT_THREAD_DUMP'] = given.list('signal');
-  if (!isSignalCommand(command)) {
+  const [, word = 'OUTPUT_THREAD_DUMP'] = given.list('signal');
+  const command = SIGNAL_COMMANDS.find((each) => each === word);
+  if (command === undefined) {
     throw IllegalArgumentException(
-      `No enum constant org.apache.hadoop.yarn.api.records.SignalContainerCommand.${command}`,
+      `No enum constant org.apache.hadoop.yarn.api.records.SignalContainerCommand.${word}`,
     );
   }
   const containerId = parseContainerId(id);

@@ -13,6 +13,7 @@ import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
 import { serveLogs } from '../../nodemanager/logs/edge/server.ts';
 import { nodeManagerSettings } from '../../nodemanager/settings.ts';
 import { serveShuffle } from '../../nodemanager/shuffle/edge/server.ts';
+import { serveResourceManagerWeb } from '../../resourcemanager/web/edge/server.ts';
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
 import type { Fault } from '../faults.ts';
@@ -117,6 +118,7 @@ async function launch(
     web: {
       nameNode: serveNameNodeWeb,
       dataNode: serveDataNodeWeb,
+      resourceManager: serveResourceManagerWeb,
       nodeManager: { shuffle: serveShuffle, containerLogs: serveLogs },
     },
   });
@@ -140,7 +142,15 @@ async function launch(
   });
   const admin = `http://${formatAddress(address)}`;
   const webhdfs = `http://${formatAddress(cluster.config.get(masterAddresses.nameNodeHttp))}`;
-  const endpoints: Endpoints = { hdfs: fs.url, webhdfs, admin, confDir: folder.confDir, dir: folder.path };
+  const yarn = `http://${formatAddress(cluster.config.get(masterAddresses.resourceManagerHttp))}`;
+  const endpoints: Endpoints = {
+    hdfs: fs.url,
+    webhdfs,
+    yarn,
+    admin,
+    confDir: folder.confDir,
+    dir: folder.path,
+  };
 
   const clientSettings = cluster.config.toRecord();
   await writeConfDir(folder.confDir, clientSettings);

@@ -6,6 +6,8 @@ export type Endpoints = Readonly<{
   hdfs: string;
   /** The NameNode's HTTP port, such as `http://127.0.0.1:9870`. */
   webhdfs: string;
+  /** The ResourceManager's HTTP port, such as `http://127.0.0.1:8088`. */
+  yarn: string;
   /** The URL of the admin API. */
   admin: string;
   /** A ready `HADOOP_CONF_DIR` for Hadoop's own clients. */
@@ -18,12 +20,20 @@ export type ClusterStatus = Endpoints &
   Readonly<{ pid: number; nodes: readonly (NodeStatus & Readonly<{ pid: number }>)[] }>;
 
 /** The variables by which other programs find the cluster. */
-export function environmentOf({ hdfs, webhdfs, admin, confDir, dir }: Endpoints): Record<string, string> {
+export function environmentOf({
+  hdfs,
+  webhdfs,
+  yarn,
+  admin,
+  confDir,
+  dir,
+}: Endpoints): Record<string, string> {
   return {
     HADOOP_CONF_DIR: confDir,
     MINIDOOP_DIR: dir,
     MINIDOOP_HDFS: hdfs,
     MINIDOOP_WEBHDFS: webhdfs,
+    MINIDOOP_YARN: yarn,
     MINIDOOP_ADMIN: admin,
   };
 }

@@ -14,14 +14,8 @@ import { admits, passes } from '../application-filter.ts';
 import type { Application } from '../applications/application.ts';
 import type { Attempt } from '../applications/attempt.ts';
 import type { ClusterNode } from '../cluster-node.ts';
-import {
-  applicationReport,
-  attemptReport,
-  containerReport,
-  countNodes,
-  nodeReport,
-  queueInfo,
-} from '../reports.ts';
+import { queueInfo } from '../queue-reports.ts';
+import { applicationReport, attemptReport, containerReport, countNodes, nodeReport } from '../reports.ts';
 import type { ResourceManager } from '../resource-manager.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
 

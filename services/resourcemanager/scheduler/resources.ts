@@ -13,7 +13,7 @@ export class Usage implements Resource {
     return { memoryMb: this.memoryMb, vcores: this.vcores };
   }
 
-  add(size: Resource, count: 1 | -1): void {
+  add(size: Resource, count: number): void {
     this.memoryMb += count * size.memoryMb;
     this.vcores += count * size.vcores;
     this.containers += count;

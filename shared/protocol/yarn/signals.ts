@@ -14,9 +14,7 @@ export const SIGNAL_BY_COMMAND = {
   FORCEFUL_SHUTDOWN: 'SIGKILL',
 } as const satisfies Record<SignalCommand, string>;
 
-export function isSignalCommand(word: string): word is SignalCommand {
-  return Object.hasOwn(SIGNAL_BY_COMMAND, word);
-}
+export const SIGNAL_COMMANDS = Object.keys(SIGNAL_BY_COMMAND) as readonly SignalCommand[];
 
 export const SignalContainer = message('hadoop.yarn.SignalContainerRequestProto', {
   containerId: required(1, ContainerId),

@@ -1,0 +1,73 @@
+// Queues, in the words of Hadoop's client protocol.
+import type { Encodable } from '../../shared/protocol/schema.ts';
+import type { EncodableQueueInfo, QueueStatistics } from '../../shared/protocol/yarn/reports.ts';
+import type { Account } from './scheduler/account.ts';
+import { fraction } from './scheduler/calculator.ts';
+import type { Policy } from './scheduler/policy.ts';
+import type { Queue } from './scheduler/queue.ts';
+import { Usage } from './scheduler/resources.ts';
+import type { Scheduler } from './scheduler/scheduler.ts';
+
+/** With `depth` levels of the queues below it. */
+export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): EncodableQueueInfo {
+  const { policy, unlabelled } = scheduler;
+  const account = queue.accountIn(unlabelled);
+  return {
+    schedulerType: policy.name,
+    name: queue.name,
+    path: queue.path,
+    state: stateOf(policy, account),
+    ...capacitiesOf(policy, account),
+    defaultLabel: policy.terms(queue).defaultLabel,
+    statistics: statisticsOf(account),
+    children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
+  };
+}
+
+export function stateOf(policy: Policy, account: Account): 'Q_RUNNING' | 'Q_DRAINING' | 'Q_STOPPED' {
+  if (!policy.standing(account).stopped) return 'Q_RUNNING';
+  return account.queue.applications > 0 ? 'Q_DRAINING' : 'Q_STOPPED';
+}
+
+/** The guarantee and the maximum are fractions of the parent's, and the use is one of the guarantee. */
+export function capacitiesOf(
+  policy: Policy,
+  account: Account,
+): Readonly<{ capacity: number; maximumCapacity: number; currentCapacity: number }> {
+  const own = policy.standing(account);
+  const parent = policy.standing(account.parent ?? account);
+  return {
+    capacity: fraction(own.guaranteedShare, parent.guaranteedShare),
+    maximumCapacity: fraction(own.maximumShare, parent.maximumShare),
+    currentCapacity: policy.calculator.share(account.used, own.guarantee),
+  };
+}
+
+/** What the applications here and below still ask for, those that have yet to start included. */
+export function pendingIn({ queue, partition }: Account): Usage {
+  const pending = new Usage();
+  for (const claimant of queue.subtree().flatMap(({ claimants }) => [...claimants])) {
+    for (const { size, count } of claimant.claims.get(partition)?.asks.inOrder ?? [])
+      pending.add(size, count);
+  }
+  return pending;
+}
+
+function statisticsOf(account: Account): Encodable<typeof QueueStatistics> {
+  const { queue, held, used, reserved, askingUsers } = account;
+  const pending = pendingIn(account);
+  return {
+    appsRunning: queue.activeApplications,
+    appsPending: queue.applications - queue.activeApplications,
+    activeUsers: askingUsers,
+    allocatedMB: held.memoryMb,
+    pendingMB: pending.memoryMb,
+    reservedMB: reserved.memoryMb,
+    allocatedVirtualCores: held.vcores,
+    pendingVirtualCores: pending.vcores,
+    reservedVirtualCores: reserved.vcores,
+    containersAllocated: used.containers - reserved.containers,
+    containersPending: pending.containers,
+    containersReserved: reserved.containers,
+  };
+}
