@@ -17,7 +17,7 @@ export type Launch = Readonly<{
 
 export interface ChildProcess {
   readonly pid: number;
-  /** The exit status, or 128 plus the signal's number. By then the whole group is gone. */
+  /** The exit status, or 128 plus the signal's number. By then the whole group is gone; those that left it follow. */
   readonly exited: Promise<number>;
   signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGQUIT'): void;
   /** Itself and its descendants, as they were a moment ago. */

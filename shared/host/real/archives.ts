@@ -1,10 +1,10 @@
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { lstat, mkdir, symlink } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createInflateRaw } from 'node:zlib';
-import { extract, type ReadEntry } from 'tar';
+import { extract, ReadEntry } from 'tar';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 
 const DEFLATED = 8;
@@ -15,11 +15,38 @@ export const unpackers = { tar: untar, zip: unzip };
 
 async function untar(archive: string, into: string): Promise<number> {
   let sizeBytes = 0;
-  const onReadEntry = ({ size }: ReadEntry): void => {
-    sizeBytes += size;
-  };
-  await extract({ file: archive, cwd: into, strict: true, preserveOwner: false, onReadEntry });
+  const links = new Map<string, string>();
+  const complaints: string[] = [];
+  await extract({
+    file: archive,
+    cwd: into,
+    preserveOwner: false,
+    // A packed Python environment links to the system's interpreter, which the library would refuse.
+    // Links are made last instead, so that nothing is written through one.
+    filter(path, entry) {
+      sizeBytes += entry.size;
+      if (!(entry instanceof ReadEntry) || entry.type !== 'SymbolicLink') return true;
+      links.set(path, entry.linkpath ?? '');
+      return false;
+    },
+    // With `strict`, it would reject at once and go on writing.
+    onwarn: (_, message) => complaints.push(message),
+  });
+  if (complaints.length > 0) throw new Error(complaints[0]);
+  for (const [path, target] of links) await linkInside(into, path, target);
   return sizeBytes;
+}
+
+async function linkInside(root: string, path: string, target: string): Promise<void> {
+  const refusal = new Error(`The link ${path} would lie outside the archive's folder`);
+  if (isAbsolute(path) || path.split('/').includes('..')) throw refusal;
+  let folder = root;
+  for (const name of dirname(path).split('/')) {
+    folder = join(folder, name);
+    await mkdir(folder, { recursive: true });
+    if ((await lstat(folder)).isSymbolicLink()) throw refusal;
+  }
+  await symlink(target, join(root, path));
 }
 
 async function unzip(archive: string, into: string, only?: RegExp): Promise<number> {

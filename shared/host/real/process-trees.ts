@@ -66,14 +66,18 @@ function pageSize(): number {
   return 2 ** Math.round(Math.log2(Number(statFieldsOf(process.pid)?.[22]) / pages));
 }
 
-/** macOS hides sessions, so the process group stands in. */
-export async function readPs(): Promise<ProcessUsage[]> {
+async function readPs(): Promise<ProcessUsage[]> {
   const columns = ['pid', 'ppid', 'pgid', 'vsz', 'rss', 'time', 'ucomm'].flatMap((name) => [
     '-o',
     `${name}=`,
   ]);
   const { stdout } = await promisify(execFile)('/bin/ps', ['-A', ...columns], { maxBuffer: 2 ** 26 });
-  const rows = stdout.trim().split('\n');
+  return parsePs(stdout);
+}
+
+/** macOS hides sessions, so the process group stands in. */
+export function parsePs(table: string): ProcessUsage[] {
+  const rows = table.trim().split('\n');
   return rows.map((row) => {
     const [pid, parentPid, groupId, virtualKb, residentKb, time = '', ...name] = row.trim().split(/\s+/);
     return {

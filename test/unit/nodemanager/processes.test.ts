@@ -5,7 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { createRealHost } from '../../../shared/host/real/index.ts';
+import { isRunning } from '../../../shared/host/real/process-table.ts';
 import { type Revocable, revocable } from '../../../shared/host/revocable.ts';
+import { ContainerManagementProtocol } from '../../../shared/protocol/yarn/container-management.ts';
+import { RpcClient } from '../../../shared/rpc/client.ts';
 import { Rig } from './rig.ts';
 
 const LOGS = 'logs/application_1700000000000_0001/container_1700000000000_0001_01_000001';
@@ -19,7 +22,9 @@ const logged = (name) => rig.until(() => existsSync(join(rig.dataDir, LOGS, name
 beforeEach(async () => {
   dir = mkdtempSync(join(tmpdir(), 'minidoop-nm-'));
   world = revocable(createRealHost({ durable: false }));
-  rig = await new Rig(world.host, join(dir, 'a folder with $paces')).start();
+  rig = await new Rig(world.host, join(dir, 'a folder with $paces'), {
+    'yarn.nodemanager.container-monitor.interval-ms': '100',
+  }).start();
 });
 
 afterEach(async () => {
@@ -86,4 +91,45 @@ test('containers die with their NodeManager', async () => {
       }
     })
     .toBe('ESRCH');
+});
+
+test('what a container leaves behind in another process group ends with it', async () => {
+  await rig.run({ command: 'set -m; sleep 600 & echo \\$! ><LOG_DIR>/pid' });
+  const pid = Number(log('pid'));
+  expect(pid).toBeGreaterThan(0);
+  await rig.until(() => !isRunning(pid));
+});
+
+test("a grandchild's memory counts against the container", async () => {
+  const hog = `${process.execPath} -e 'kept = Buffer.alloc(2 ** 26, 1); setInterval(() => {}, 1000)'`;
+  const status = await rig.run(
+    { command: `(${hog}; true); true` },
+    { resource: { memoryMb: 64, vcores: 1 } },
+  );
+  expect(status).toMatchObject({
+    exitStatus: -104,
+    diagnostics: expect.stringMatching(/ MB of 64 MB physical memory used/),
+  });
+});
+
+test("a master can signal its own containers, and no other's", async () => {
+  const container = await rig.launch({
+    command: "trap 'echo dump ><LOG_DIR>/dump' QUIT; echo up ><LOG_DIR>/stdout; while true; do sleep 1; done",
+  });
+  const signal = (command, token = container.nodeToken) =>
+    new RpcClient(rig.host, ContainerManagementProtocol, { address: container.nodeId, token }).call(
+      'signalToContainer',
+      { containerId: container.id, command },
+    );
+  await logged('stdout');
+  await expect(signal('FORCEFUL_SHUTDOWN', rig.grant({ application: 2 }).nodeToken)).rejects.toThrow(
+    /Unauthorized/,
+  );
+  await signal('OUTPUT_THREAD_DUMP');
+  await logged('dump');
+  await signal('FORCEFUL_SHUTDOWN');
+  expect(await rig.endOf(container)).toMatchObject({
+    exitStatus: 137,
+    diagnostics: expect.stringContaining('Killed by external signal'),
+  });
 });
