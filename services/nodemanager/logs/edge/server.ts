@@ -26,6 +26,9 @@ export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Li
     port,
     fastify: { routerOptions: { maxParamLength: LONGEST_NAME_CHARS } },
     routes(app) {
+      // Hadoop's client asks this first, to learn whether it has to authenticate.
+      app.options('/ws/*', async () => '');
+
       app.get<Route>(LOGS, async ({ params }) => {
         const { id, files } = await find(params.container);
         const containerLogInfo = files.map(({ name, sizeBytes, modifiedMs }) => ({
