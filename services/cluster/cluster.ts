@@ -137,7 +137,12 @@ export class Cluster {
     const { boot, secret, superuser, dataDir } = this.setup;
     const setup = { name: plan.name, secret, superuser, dataDir: posix.join(dataDir, plan.name) };
     return new ClusterNode(plan, boot, (host) =>
-      start(host, { ...setup, config: this.#config, rereadSettings: this.#reread.bind(this) }),
+      start(host, {
+        ...setup,
+        config: this.#config,
+        currentSettings: () => this.#config,
+        rereadSettings: this.#reread.bind(this),
+      }),
     );
   }
 

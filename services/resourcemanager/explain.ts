@@ -64,12 +64,10 @@ class Wait {
   }
 
   /** Cores are named only where they count. */
-  amount(amount: Resource | number): string {
+  amount(amount: Resource | number, calculator = this.scheduler.policy.calculator): string {
     if (typeof amount === 'number') return counted(amount, 'application');
     const memory = `${amount.memoryMb} MB`;
-    return this.scheduler.policy.calculator === MEMORY_ONLY
-      ? memory
-      : `${memory} and ${counted(amount.vcores, 'vcore')}`;
+    return calculator === MEMORY_ONLY ? memory : `${memory} and ${counted(amount.vcores, 'vcore')}`;
   }
 
   #noNodeWillDo(): string | undefined {
@@ -106,10 +104,8 @@ class Wait {
       ? (this.#maximumReached() ?? policy.limitOnUser(this.ask.claim))
       : policy.limitOnActivating(this.#claimant);
     if (limit === undefined) return undefined;
-    // The FairScheduler's limit on masters is a part of what is free, and no part of nothing would do.
-    if (limit.kind === 'queue-masters' && this.#claimant.active && this.#partition.isFull) return undefined;
     const where = this.#partition.label === NO_LABEL ? '' : ` on nodes${this.#labelled}`;
-    return `${this.#describe(limit)}${where}; raise ${limit.key}`;
+    return `${this.#describe(limit)}${where}; ${this.#wayPast(limit)}`;
   }
 
   /** Not one that would give way only to its parent's. Nor the root's, which means that the nodes are full. */
@@ -123,6 +119,18 @@ class Wait {
       if (limit !== undefined) return limit;
     }
     return undefined;
+  }
+
+  /** The FairScheduler gives masters a part of the free cores, and no part of none would do. */
+  #wayPast({ kind, limit, key }: Limit): string {
+    const isPartOfNone =
+      this.scheduler.policy.name === 'FairScheduler' &&
+      kind === 'queue-masters' &&
+      typeof limit !== 'number' &&
+      limit.vcores === 0;
+    return isPartOfNone
+      ? `no core is free, so wait for containers to end, or set ${key} to -1`
+      : `raise ${key}`;
   }
 
   #describe({ kind, queue, limit, used }: Limit): string {
@@ -168,11 +176,17 @@ class Wait {
   #wayToRoom(): string {
     const { policy } = this.scheduler;
     const { account } = this.ask.claim;
+    const wait = `so wait for containers to end, or raise ${NODE_SIZE}.${this.#scarcest()}`;
+    if (account.used.containers === account.lineage.at(-1)?.used.containers)
+      return `no other queue has any to give back, ${wait}`;
     const { guarantee } = policy.standing(account);
-    if (!policy.calculator.fits(plus(account.held, this.ask.size), guarantee)) {
-      return `queue ${account.queue.path} is guaranteed only ${this.amount(guarantee)}, so wait for containers to end, or raise ${NODE_SIZE}.${this.#scarcest()}`;
+    // Under the FairScheduler's `fair` policy, a share is of memory alone.
+    const calculator = guarantee.vcores === 0 ? MEMORY_ONLY : policy.calculator;
+    const guaranteed = this.amount(guarantee, calculator);
+    if (!calculator.fits(plus(account.held, this.ask.size), guarantee)) {
+      return `queue ${account.queue.path} is guaranteed only ${guaranteed}, ${wait}`;
     }
-    const below = `queue ${account.queue.path} is below its guarantee of ${this.amount(guarantee)}`;
+    const below = `queue ${account.queue.path} is below its guarantee of ${guaranteed}`;
     const { enablePreemption, preemptsWhen } = ADVICE[policy.name];
     return policy.preemption === undefined
       ? `${below}, but preemption is off: ${enablePreemption}`

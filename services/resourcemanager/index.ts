@@ -46,15 +46,12 @@ type Serving = Readonly<{
   outbox: Outbox;
 }>;
 
-const NO_KEYS = /(?!)/;
-
 export async function startResourceManager(host: Host, setup: DaemonSetup): Promise<RunningResourceManager> {
-  const current = await supervise<Serving>(host, async (ownHost, predecessor) => {
-    if (predecessor === undefined) return serve(ownHost, setup, configuredAddresses(setup));
-    // The queues may have been refreshed since the first start.
-    const { config } = await setup.rereadSettings(NO_KEYS);
-    return serve(ownHost, { ...setup, config }, predecessor.addresses);
-  });
+  const current = await supervise<Serving>(host, (ownHost, predecessor) =>
+    predecessor === undefined
+      ? serve(ownHost, setup, configuredAddresses(setup))
+      : serve(ownHost, { ...setup, config: setup.currentSettings() }, predecessor.addresses),
+  );
   return {
     ...current().addresses,
     refreshQueues: (changes) => refreshQueues(current().manager.context, setup.rereadSettings, changes),

@@ -11,6 +11,8 @@ export type DaemonSetup = Readonly<{
   secret: Buffer;
   /** The user who started the cluster. */
   superuser: string;
+  /** `config`, with whatever has been refreshed since. It reads no file, for one may be half edited. */
+  currentSettings(): Configuration;
   rereadSettings: RereadSettings;
 }>;
 

@@ -1,11 +1,13 @@
 import { userInfo } from 'node:os';
 import { Client } from 'undici';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { rmadmin } from '../../services/cli/yarn/rmadmin/index.ts';
 import { type RunningCluster, startCluster } from '../../services/cluster/index.ts';
 import { findClientConfig } from '../../shared/config/edge/client-config.ts';
 import { HdfsClient } from '../../shared/hdfs/index.ts';
 import { createRealHost } from '../../shared/host/real/index.ts';
 import { YarnClient } from '../../shared/yarn/index.ts';
+import { runCaptured } from '../support/dfs.ts';
 
 let cluster: RunningCluster;
 beforeAll(async () => {
@@ -39,5 +41,6 @@ test('another OS user is refused by the NameNode, the ResourceManager and the ad
   const refusal = 'accepts only the OS user who started it';
   await expect(new HdfsClient(createRealHost(), options).list('/')).rejects.toThrow(refusal);
   await expect(new YarnClient(createRealHost(), options).newApplication()).rejects.toThrow(refusal);
+  expect((await runCaptured(rmadmin, ['-refreshQueues'], options)).stderr).toContain(refusal);
   expect(await statusOf({})).toBe(403);
 });
