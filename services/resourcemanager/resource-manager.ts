@@ -39,7 +39,7 @@ export function createResourceManager(
     containers,
     labels: new Labels(scheduler, store),
     access: new Access(settings, scheduler, superuser),
-    sizes: new Sizes(config, settings, scheduler),
+    sizes: new Sizes(settings, scheduler),
     channels: new Set(),
   };
   const applications = new Applications(context);

@@ -1,5 +1,3 @@
-import { type Configuration, setting } from '../../shared/config/configuration.ts';
-import { positiveInteger } from '../../shared/config/values.ts';
 import { InvalidResourceRequestException } from '../../shared/protocol/yarn/exceptions.ts';
 import type { Resource } from '../../shared/protocol/yarn/records.ts';
 import { MEMORY_ONLY } from './scheduler/calculator.ts';
@@ -21,17 +19,14 @@ export class Sizes {
   /** While nodes are still coming back after a restart, the largest may be among the missing. */
   awaitsNodes = false;
   readonly #configured: Resource;
-  readonly #fairIncrement: Resource | undefined;
   /** Lost nodes count too: an application should wait for one to return rather than be refused. */
   #largestNode: Resource | undefined;
 
   constructor(
-    config: Configuration,
     { maximumMb, maximumVcores }: ResourceManagerSettings,
     private readonly scheduler: Scheduler,
   ) {
     this.#configured = { memoryMb: maximumMb, vcores: maximumVcores };
-    this.#fairIncrement = scheduler.policy.name === 'FairScheduler' ? readIncrement(config) : undefined;
   }
 
   noteNode(capability: Resource): void {
@@ -47,7 +42,7 @@ export class Sizes {
   checked(size: Resource, leaf: Queue | undefined): Resource {
     const { minimum, policy } = this.scheduler;
     const step =
-      this.#fairIncrement ?? (policy.calculator === MEMORY_ONLY ? { ...minimum, vcores: 1 } : minimum);
+      policy.increment ?? (policy.calculator === MEMORY_ONLY ? { ...minimum, vcores: 1 } : minimum);
     return eachKind((kind) => {
       const bound = this.#bound(kind, leaf);
       checkAmount(kind, size[kind], bound);
@@ -78,15 +73,4 @@ function checkAmount(kind: keyof Resource, wanted: number, { amount, source }: B
   throw InvalidResourceRequestException(
     `Invalid resource request! Cannot allocate containers as requested resource is ${fault} Requested resource type=[${NAMES[kind].type}], requested amount=${wanted}`,
   );
-}
-
-function readIncrement(config: Configuration): Resource {
-  return eachKind((kind) => {
-    const { type, unit } = NAMES[kind];
-    const fallback = kind === 'memoryMb' ? '1024' : '1';
-    const older = config.get(
-      setting(`yarn.scheduler.increment-allocation-${unit}`, positiveInteger, fallback),
-    );
-    return config.get(setting(`yarn.resource-types.${type}.increment-allocation`, positiveInteger)) ?? older;
-  });
 }

@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { masterRequests } from '../requests.ts';
 import type { RequestRow } from '../scheduler/ask.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
-import type { Routing } from '../scheduler/policy.ts';
+import type { Applicant, Routing } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import type { Application, Submission } from './application.ts';
 
@@ -32,7 +32,7 @@ export function admit(
   // Finds now, while there is a client to tell, what would otherwise fail at launch.
   if (!spec.unmanagedAm)
     decodeCredentials(present(spec.amContainerSpec, "the ApplicationMaster's launch context").tokens);
-  const routing = route(context, { user, spec }, spec.queue);
+  const routing = route(context, { user, spec }, { queue: spec.queue });
   const leaf = 'leaf' in routing ? routing.leaf : undefined;
   const requests = spec.unmanagedAm ? [] : masterRequests(context, { spec, leaf });
   const refused = (refusal: string): Admission => ({ refusal, masterRequests: requests, priority: 0 });
@@ -59,7 +59,7 @@ export function leafAfterRestart(
   { queue, queuePath, submission }: Application,
 ): Queue | undefined {
   if (queue?.isLeaf) return queue;
-  const routing = route(context, submission, queuePath);
+  const routing = route(context, submission, { queue: queuePath, resumed: true });
   return 'leaf' in routing ? routing.leaf : undefined;
 }
 
@@ -118,15 +118,17 @@ export function targetOfMove(
   const refusal = scheduler.policy.refusal(target, submission.user);
   if (refusal !== undefined)
     throw accessDenied(`${refusal}. Cannot accept submission of application: ${key}`);
+  const obstacle = scheduler.policy.refusalOfMove?.(claimant, target);
+  if (obstacle !== undefined) throw YarnException(`Moving ${key} to queue ${target.path} ${obstacle}`);
   return target;
 }
 
 function route(
   { scheduler, access }: Context,
   { user, spec }: Pick<Submission, 'user' | 'spec'>,
-  queue: string,
+  wish: Pick<Applicant, 'queue' | 'resumed'>,
 ): Routing {
-  const applicant = { ...access.person(user), queue, applicationName: spec.applicationName };
+  const applicant = { ...access.person(user), ...wish, applicationName: spec.applicationName };
   return scheduler.policy.route(applicant, scheduler.queues);
 }
 

@@ -227,6 +227,7 @@ export class Application {
       order,
       priority,
       masterSize: masterRequests[0]?.size ?? scheduler.minimum,
+      unmanaged: masterRequests.length === 0,
       masterPartition: scheduler.partition(masterRequests[0]?.label ?? NO_LABEL),
     });
     containers.deliverTo(this.claimant, this);

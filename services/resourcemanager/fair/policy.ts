@@ -17,7 +17,7 @@ import type {
 } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import type { QueueLayout, QueueTree } from '../scheduler/queue-tree.ts';
-import { eachKind, minus, NO_RESOURCES, plus } from '../scheduler/resources.ts';
+import { eachKind, lesser, minus, NO_RESOURCES, plus } from '../scheduler/resources.ts';
 import { Allocations, type Sharing } from './allocations.ts';
 import { neededOfMinimum } from './demand.ts';
 import { type Contender, compareByDominantShare, compareByMemory } from './ordering.ts';
@@ -32,6 +32,7 @@ export class FairPolicy implements Policy {
   readonly name = 'FairScheduler';
   /** Whatever a queue's `schedulingPolicy`, a container needs both its memory and its cores. */
   readonly calculator = DOMINANT;
+  readonly increment: Resource;
   readonly queues: FairQueues;
   readonly shares: FairShares;
   readonly preemption: FairPreemption | undefined;
@@ -43,6 +44,7 @@ export class FairPolicy implements Policy {
     const allocations = new Allocations(settings.allocations);
     for (const element of allocations.unhonoured) config.noteUnhonoured(`${element} of the allocation file`);
     const implied = impliedRules({ create: settings.allowsUndeclared, byUser: settings.userAsDefault });
+    this.increment = settings.increment;
     this.#settings = settings;
     this.#allocations = allocations;
     this.queues = new FairQueues(allocations, allocations.placementRules ?? implied);
@@ -59,8 +61,7 @@ export class FairPolicy implements Policy {
   standing(account: Account): QueueStanding {
     const { total } = account.partition;
     const guarantee = this.shares.instantaneous(account);
-    const limit = this.queues.maximumOf(account);
-    const maximum = eachKind((kind) => Math.min(limit[kind], total[kind]));
+    const maximum = lesser(this.queues.maximumOf(account), total);
     return {
       guarantee,
       maximum,
@@ -73,7 +74,7 @@ export class FairPolicy implements Policy {
 
   terms(queue: Queue): QueueTerms {
     const { maximumSize } = this.queues.rulesOf(queue);
-    return { maximumSize, increment: this.#settings.increment, defaultLabel: NO_LABEL, defaultPriority: 0 };
+    return { maximumSize, defaultLabel: NO_LABEL, defaultPriority: 0 };
   }
 
   route(applicant: Applicant, queues: QueueTree): Routing {
@@ -89,6 +90,18 @@ export class FairPolicy implements Policy {
     const { maximum, minimum } = this.queues.rulesOf(queue);
     const isClosed = maximum.memoryMb + minimum.memoryMb === 0 || maximum.vcores + minimum.vcores === 0;
     return isClosed ? `Queue ${queue.path} has zero amount of resource in its maxResources` : undefined;
+  }
+
+  /** Only the queues that it would be new to can be put over a limit. */
+  refusalOfMove({ queue: origin, active, claims }: Claimant, leaf: Queue): string | undefined {
+    for (const queue of leaf.lineage.filter((each) => !origin.lineage.includes(each))) {
+      if (active && this.#isFull(queue)) return `would violate the maxRunningApps of queue ${queue.path}`;
+      for (const { partition, used } of claims.values()) {
+        if (this.limitOnQueue(queue.accountIn(partition), used))
+          return `would violate the maxResources of queue ${queue.path}`;
+      }
+    }
+    return undefined;
   }
 
   mayUseLabel(): boolean {
@@ -116,9 +129,7 @@ export class FairPolicy implements Policy {
     const used = leaf.activeByUser.get(user) ?? 0;
     if (used >= limit)
       return { kind: 'user-running', queue: leaf, limit, used, key: keyOf('maxRunningApps', `user ${user}`) };
-    const full = leaf.lineage.find(
-      (queue) => queue.activeApplications >= this.queues.rulesOf(queue).maxRunning,
-    );
+    const full = leaf.lineage.find((queue) => this.#isFull(queue));
     return (
       full && {
         kind: 'queue-running',
@@ -132,10 +143,10 @@ export class FairPolicy implements Policy {
 
   limitOnQueue(account: Account, size: Resource): Limit | undefined {
     const used = account.held;
-    if (DOMINANT.fits(plus(used, size), this.queues.maximumOf(account))) return undefined;
-    const { queue, partition } = account;
     const maximum = this.queues.maximumOf(account);
-    const limit = eachKind((kind) => Math.min(maximum[kind], partition.total[kind]));
+    if (DOMINANT.fits(plus(used, size), maximum)) return undefined;
+    const { queue, partition } = account;
+    const limit = lesser(maximum, partition.total);
     return { kind: 'queue-maximum', queue, limit, used, key: keyOf('maxResources', `queue ${queue.path}`) };
   }
 
@@ -198,6 +209,10 @@ export class FairPolicy implements Policy {
       return 0;
     if (!isBelow(used, this.shares.ofClaims(account).get(claim) ?? NO_RESOURCES)) return 0;
     return Math.ceil(Math.fround(partition.size * reservableNodes));
+  }
+
+  #isFull(queue: Queue): boolean {
+    return queue.activeApplications >= this.queues.rulesOf(queue).maxRunning;
   }
 
   /** Under `fair`, a minimum counts only as far as there is demand for it. */

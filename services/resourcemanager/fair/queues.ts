@@ -46,10 +46,13 @@ export class FairQueues {
   }
 
   route(applicant: Applicant, tree: QueueTree): Routing {
-    const placed = placeByRules(this.placementRules, applicant, {
-      isDeclared: (path) => this.allocations.declared(path) !== undefined,
-      isLeaf: (path) => this.#isLeaf(path, tree),
-    });
+    // Neither rules nor access lists that have changed since may cost a running application its queue.
+    const placed = applicant.resumed
+      ? { path: applicant.queue }
+      : placeByRules(this.placementRules, applicant, {
+          isDeclared: (path) => this.allocations.declared(path) !== undefined,
+          isLeaf: (path) => this.#isLeaf(path, tree),
+        });
     if ('refusal' in placed) return placed;
     const { path } = placed;
     const fault = this.#faultOf(path, applicant, tree);
@@ -82,7 +85,7 @@ export class FairQueues {
   }
 
   /** All is checked before a queue is made, so that a refusal leaves none behind. */
-  #faultOf(path: string, person: Person, tree: QueueTree): string | undefined {
+  #faultOf(path: string, applicant: Applicant, tree: QueueTree): string | undefined {
     const [, ...names] = path.split('.');
     if (names.length > MAX_DEPTH) return `queues nest at most ${MAX_DEPTH} deep`;
     if (names.some((name) => name === '' || name !== name.trim())) {
@@ -100,7 +103,7 @@ export class FairQueues {
     }
     if (this.#inUse(path, tree) !== undefined && !this.#isLeaf(path, tree))
       return `${path} is not a leaf queue`;
-    return permits(rules, person, 'submit')
+    return applicant.resumed || permits(rules, applicant, 'submit')
       ? undefined
       : 'the user does not have permission to submit there. See aclSubmitApps';
   }

@@ -33,7 +33,13 @@ export type QueueStanding = Readonly<{
 export type Person = Readonly<{ user: string; groups: readonly string[] }>;
 
 /** `queue` is what the submitter asked for, and empty if nothing. */
-export type Applicant = Person & Readonly<{ queue: string; applicationName: string }>;
+export type Applicant = Person &
+  Readonly<{
+    queue: string;
+    applicationName: string;
+    /** It was admitted before a restart, and `queue` is the path of where it ran. */
+    resumed?: boolean;
+  }>;
 
 export type Routing = Readonly<{ leaf: Queue } | { refusal: string }>;
 
@@ -41,8 +47,6 @@ export type Routing = Readonly<{ leaf: Queue } | { refusal: string }>;
 export type QueueTerms = Readonly<{
   /** Undefined for the cluster's. */
   maximumSize?: Resource;
-  /** What a container's size is rounded up to a multiple of. Undefined for the smallest container. */
-  increment?: Resource;
   defaultLabel: string;
   defaultPriority: number;
   defaultLifetimeMs?: number;
@@ -53,6 +57,8 @@ export type QueueTerms = Readonly<{
 export interface Policy {
   readonly name: 'CapacityScheduler' | 'FairScheduler';
   readonly calculator: Calculator;
+  /** Sizes are rounded up to a multiple of this. Undefined for the smallest container. */
+  readonly increment?: Resource;
   /** Undefined while preemption is off. */
   readonly preemption?: PreemptionRules | undefined;
   /** Whether the last room below a queue's maximum is kept for a container that is too large for it yet. */
@@ -67,6 +73,8 @@ export interface Policy {
   permits(person: Person, access: 'submit' | 'administer', queue: Queue): boolean;
   /** Why this user can't add an application to this leaf, if that is so. */
   refusal(queue: Queue, user: string): string | undefined;
+  /** A further reason why an application that is elsewhere can't move to this leaf. */
+  refusalOfMove?(claimant: Claimant, leaf: Queue): string | undefined;
   mayUseLabel(queue: Queue, label: string): boolean;
 
   /** Negative when `a` is served first. */

@@ -108,8 +108,8 @@ class WireRig {
   }
 
   /** A registered ApplicationMaster that needs no node. */
-  async unmanaged() {
-    const applicationId = await this.submit({ unmanagedAm: true });
+  async unmanaged(context = {}) {
+    const applicationId = await this.submit({ unmanagedAm: true, ...context });
     const master = this.master((await this.report(applicationId)).amRmToken);
     await master.register();
     return { ...master, applicationId };

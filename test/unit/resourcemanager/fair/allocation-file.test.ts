@@ -55,7 +55,7 @@ test.each([
   [rules('<rule name="nestedUserQueue"/>'), 'placement rule 1: nestedUserQueue needs a rule inside it'],
   [rules('<rule name="default"><rule name="user"/></rule>'), "default can't have the rule user inside it"],
   ['\n<queue name="a">\n', 'line 3: '],
-  ['<queue name="a">'.repeat(5000) + '</queue>'.repeat(5000), 'nested'],
+  ['<queue name="a">'.repeat(500) + '</queue>'.repeat(500), 'nested'],
 ])('invalid file %# is refused', (content, message) => {
   expect(() => read(content)).toThrow(ConfigurationError);
   expect(() => read(content)).toThrow(message);

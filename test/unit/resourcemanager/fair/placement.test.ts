@@ -65,3 +65,8 @@ test('empty queues that were made on demand do not pile up', () => {
   for (let count = 0; count < 100; count++) route(rig, { queue: `team${count}.jobs` });
   expect(paths(rig)).toEqual(['root', 'root.busy', 'root.team99', 'root.team99.jobs']);
 });
+
+test('after a restart, an application gets its queue back whatever the rules now say', () => {
+  const rig = fairRig(`${CLOSED}<queuePlacementPolicy><rule name="reject"/></queuePlacementPolicy>`);
+  expect(route(rig, { queue: 'root.homes.ann', resumed: true })).toBe('root.homes.ann');
+});
