@@ -17,6 +17,8 @@ export class Round {
   readonly holdingOut = new Set<Ask>();
   /** Room only shrinks during a round, so a queue that can take nothing stays that way. */
   readonly #exhausted = new Set<Account>();
+  /** The position of each account's last member to be served. Only that one can be out of order since. */
+  readonly #lastServedAt = new Map<Account, number>();
 
   constructor(
     private readonly policy: Policy,
@@ -33,14 +35,35 @@ export class Round {
   }
 
   #chooseAmongMembers(account: Account): Choice | undefined {
-    const { askingChildren, askingClaims } = account;
-    // Sorted in place: one container changes the order little, which makes the next sort linear.
-    for (const child of askingChildren.sort((a, b) => this.policy.compareQueues(a, b))) {
-      const choice = this.chooseIn(child);
-      if (choice !== undefined || this.#isClosed(account)) return choice;
-    }
-    for (const claim of askingClaims.sort((a, b) => this.policy.compareClaims(a, b))) {
-      const choice = this.#chooseFor(claim);
+    const { policy } = this;
+    return account.askingChildren.length > 0
+      ? this.#offer(
+          account,
+          account.askingChildren,
+          (a, b) => policy.compareQueues(a, b),
+          (child) => this.chooseIn(child),
+        )
+      : this.#offer(
+          account,
+          account.askingClaims,
+          (a, b) => policy.compareClaims(a, b),
+          (claim) => this.#chooseFor(claim),
+        );
+  }
+
+  /** Gives each member its turn until one takes it. They are sorted in place, so the next round's sort is linear. */
+  #offer<Member>(
+    account: Account,
+    members: Member[],
+    compare: (a: Member, b: Member) => number,
+    choose: (member: Member) => Choice | undefined,
+  ): Choice | undefined {
+    const servedAt = this.#lastServedAt.get(account);
+    if (servedAt === undefined) members.sort(compare);
+    else reinsert(members, servedAt, compare);
+    for (const [at, member] of members.entries()) {
+      const choice = choose(member);
+      this.#lastServedAt.set(account, at);
       if (choice !== undefined || this.#isClosed(account)) return choice;
     }
     return undefined;
@@ -92,4 +115,17 @@ export class Round {
     );
     if (couldEverFit) this.#exhausted.add(crowded);
   }
+}
+
+/** Moves one item to its place among the others, which are sorted. */
+function reinsert<T>(items: T[], from: number, compare: (a: T, b: T) => number): void {
+  const [item] = items.splice(from, 1);
+  if (item === undefined) return;
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (compare(items[middle] ?? item, item) < 0) low = middle + 1;
+    else high = middle;
+  }
+  items.splice(low, 0, item);
 }
