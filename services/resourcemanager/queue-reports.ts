@@ -1,6 +1,7 @@
 // Queues, in the words of Hadoop's client protocol.
 import type { Encodable } from '../../shared/protocol/schema.ts';
 import type { EncodableQueueInfo, QueueStatistics } from '../../shared/protocol/yarn/reports.ts';
+import { FairPolicy } from './fair/policy.ts';
 import type { Account } from './scheduler/account.ts';
 import { fraction } from './scheduler/calculator.ts';
 import type { Policy } from './scheduler/policy.ts';
@@ -8,19 +9,53 @@ import type { Queue } from './scheduler/queue.ts';
 import { Usage } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
+/** What Hadoop writes for a limit that is not set. */
+export const MOST_INT = 2 ** 31 - 1;
+
 /** With `depth` levels of the queues below it. */
 export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): EncodableQueueInfo {
   const { policy, unlabelled } = scheduler;
   const account = queue.accountIn(unlabelled);
   return {
     schedulerType: policy.name,
-    name: queue.name,
-    path: queue.path,
     state: stateOf(policy, account),
-    ...capacitiesOf(policy, account),
-    defaultLabel: policy.terms(queue).defaultLabel,
+    ...(policy instanceof FairPolicy ? fairInfo(policy, account) : capacityInfo(policy, account)),
     statistics: statisticsOf(account),
     children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
+  };
+}
+
+function capacityInfo(policy: Policy, account: Account): EncodableQueueInfo {
+  const { queue } = account;
+  return {
+    name: queue.name,
+    path: queue.path,
+    ...capacitiesOf(policy, account),
+    defaultLabel: policy.terms(queue).defaultLabel,
+  };
+}
+
+function fairInfo(policy: FairPolicy, account: Account): EncodableQueueInfo {
+  const { queue, held, reserved } = account;
+  const { weight, minimum, maxRunning, preemption } = policy.queues.rulesOf(queue);
+  const { guarantee, guaranteedShare, maximum } = policy.standing(account);
+  const steady = policy.shares.steady(account);
+  return {
+    name: queue.path,
+    weight,
+    capacity: guaranteedShare,
+    currentCapacity: fraction(held.memoryMb, guarantee.memoryMb),
+    minimumMb: minimum.memoryMb,
+    minimumVcores: minimum.vcores,
+    maximumMb: maximum.memoryMb,
+    maximumVcores: maximum.vcores,
+    reservedMb: reserved.memoryMb,
+    reservedVcores: reserved.vcores,
+    steadyShareMb: steady.memoryMb,
+    steadyShareVcores: steady.vcores,
+    maxRunningApps: Math.min(maxRunning, MOST_INT),
+    // Hadoop's FairScheduler sends the opposite of what the field is called.
+    preemptionDisabled: preemption.preemptable,
   };
 }
 

@@ -5,10 +5,10 @@ import { get } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type RunningCluster, startCluster } from '../../services/cluster/index.ts';
-import { Configuration } from '../../shared/config/configuration.ts';
-import { parseSiteXml } from '../../shared/config/site-xml.ts';
+import type { Configuration } from '../../shared/config/configuration.ts';
+import { findClientConfig } from '../../shared/config/edge/client-config.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { idsUnder, yarnRestAt, yarnShell } from '../support/yarn.ts';
 
@@ -35,7 +35,7 @@ beforeAll(async () => {
     },
   });
   rest = yarnRestAt(cluster.yarn);
-  config = new Configuration(parseSiteXml(await readFile(join(cluster.confDir, 'yarn-site.xml'), 'utf8')));
+  config = await findClientConfig({ dir: cluster.dir });
 });
 afterAll(() => cluster.stop());
 
@@ -189,4 +189,43 @@ test('web pages are kept out', async () => {
     'response',
   );
   expect(response.resume().statusCode).toBe(403);
+});
+
+// The expected figures are those of Hadoop 3.5's ResourceManager, with one node of the same size.
+test('the FairScheduler’s queues have a shape of their own', async () => {
+  const fair = await startCluster({
+    nodes: 1,
+    set: {
+      'yarn.resourcemanager.scheduler.class': 'FairScheduler',
+      'yarn.nodemanager.resource.memory-mb': 4096,
+      'yarn.nodemanager.resource.cpu-vcores': 8,
+    },
+  });
+  onTestFinished(() => fair.stop());
+  const { send, submit } = yarnRestAt(fair.yarn);
+  await submit('ann', 'sleep 600');
+  const leaf = {
+    type: 'fairSchedulerLeafQueueInfo',
+    queueName: 'root.ann',
+    schedulingPolicy: 'fair',
+    preemptable: true,
+    maxApps: 2147483647,
+    maxResources: { memory: 4096, vCores: 8 },
+    demandResources: { memory: 1024, vCores: 1 },
+    steadyFairResources: { memory: 4096, vCores: 0 },
+    fairResources: { memory: 4096, vCores: 0 },
+    maxContainerAllocation: { memory: 4096, vCores: 4 },
+  };
+  expect((await send('GET /scheduler')).json.scheduler.schedulerInfo).toMatchObject({
+    type: 'fairScheduler',
+    rootQueue: {
+      queueName: 'root',
+      fairResources: { memory: 4096, vCores: 8 },
+      childQueues: { queue: [leaf] },
+    },
+  });
+  const { stdout } = await yarnShell('queue -status ann', {
+    config: await findClientConfig({ dir: fair.dir }),
+  });
+  expect(stdout).toMatch(/Queue Name : root.ann\n.*SteadyFairShare : <memory : 4096, vCores:0>/s);
 });

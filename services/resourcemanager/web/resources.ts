@@ -1,10 +1,6 @@
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 
-/** What Hadoop writes for a limit that is not set. */
-export const MOST_INT = 2 ** 31 - 1;
-
-export function resourceJson({ memoryMb, vcores }: Resource): object {
-  const [memory, vCores] = [Math.min(memoryMb, MOST_INT), Math.min(vcores, MOST_INT)];
+export function resourceJson({ memoryMb: memory, vcores: vCores }: Resource): object {
   const resourceInformation = [
     { name: 'memory-mb', resourceType: 'COUNTABLE', units: 'Mi', value: memory },
     { name: 'vcores', resourceType: 'COUNTABLE', units: '', value: vCores },
