@@ -21,7 +21,7 @@ import { explain } from './explain.ts';
 import { plus, Usage } from './scheduler/resources.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 
-type UsageReport = Omit<Decoded<typeof ResourceUsageReport>, `preempted${string}`>;
+type UsageReport = Decoded<typeof ResourceUsageReport>;
 
 const LIFETIME = 'APP_TIMEOUT_LIFETIME' as const;
 const LABEL_NOT_SET = '<Not set>';
@@ -116,13 +116,11 @@ export function lifetimeOf(
   return { expiry: formatExpiry(expiresWallMs), remainingSeconds: Math.floor(remainingMs / 1000) };
 }
 
-export function usageOf({ scheduler }: Context, { claimant, consumed }: Application): UsageReport {
+export function usageOf({ scheduler }: Context, { claimant, consumed, preempted }: Application): UsageReport {
   const used = claimant?.used ?? new Usage();
   const reserved = new Usage();
   for (const { size } of claimant ? scheduler.reservations.heldBy(claimant) : []) reserved.add(size, 1);
   const percentOf = (whole: Resource): number => 100 * scheduler.policy.calculator.share(used, whole);
-  const memorySeconds = Math.floor(consumed.memoryMbSeconds);
-  const vcoreSeconds = Math.floor(consumed.vcoreSeconds);
   return {
     numUsedContainers: used.containers,
     numReservedContainers: reserved.containers,
@@ -131,13 +129,23 @@ export function usageOf({ scheduler }: Context, { claimant, consumed }: Applicat
     neededResources: plus(used, reserved),
     queueUsagePercent: claimant ? percentOf(scheduler.policy.standing(claimant.home.account).guarantee) : 0,
     clusterUsagePercent: percentOf(scheduler.total),
-    memorySeconds,
-    vcoreSeconds,
-    resourceSeconds: [
-      { key: 'memory-mb', value: memorySeconds },
-      { key: 'vcores', value: vcoreSeconds },
-    ],
+    memorySeconds: Math.floor(consumed.memoryMbSeconds),
+    vcoreSeconds: Math.floor(consumed.vcoreSeconds),
+    resourceSeconds: secondsByType(consumed),
+    preemptedMemorySeconds: Math.floor(preempted.memoryMbSeconds),
+    preemptedVcoreSeconds: Math.floor(preempted.vcoreSeconds),
+    preemptedResourceSeconds: secondsByType(preempted),
   };
+}
+
+function secondsByType({
+  memoryMbSeconds,
+  vcoreSeconds,
+}: Application['consumed']): UsageReport['resourceSeconds'] {
+  return [
+    { key: 'memory-mb', value: Math.floor(memoryMbSeconds) },
+    { key: 'vcores', value: Math.floor(vcoreSeconds) },
+  ];
 }
 
 export function attemptReport(attempt: Attempt): Encodable<typeof AttemptReport> {

@@ -2,16 +2,18 @@
 // not here: ApplicationMasters and NodeManagers tell of them again.
 import type { Journal, StateMachine } from '../../shared/journal/journal.ts';
 import { MapTable } from '../../shared/journal/map-table.ts';
-import type {
-  ContainerId,
-  FinalApplicationStatus,
-  NodeId,
-  Resource,
+import {
+  type ContainerId,
+  ExitStatus,
+  type FinalApplicationStatus,
+  type NodeId,
+  type Resource,
 } from '../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../shared/util/errors.ts';
 import { applicationOf, formatApplicationId } from '../../shared/yarn/ids.ts';
 import type { LabelBook } from './labels.ts';
 import type { RequestRow } from './scheduler/ask.ts';
+import { plus } from './scheduler/resources.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -37,6 +39,19 @@ export type AttemptRecord = Readonly<{
   finishedWallMs: number;
 }>;
 
+/** Sums over the containers that an application has lost to preemption. */
+export type Preempted = Resource &
+  Readonly<{ memoryMbSeconds: number; vcoreSeconds: number; masters: number; others: number }>;
+
+export const NONE_PREEMPTED: Preempted = {
+  memoryMb: 0,
+  vcores: 0,
+  memoryMbSeconds: 0,
+  vcoreSeconds: 0,
+  masters: 0,
+  others: 0,
+};
+
 export type ApplicationRecord = Readonly<{
   key: string;
   /** Its place among all submissions. */
@@ -57,6 +72,7 @@ export type ApplicationRecord = Readonly<{
   finishedWallMs: number;
   /** By the containers that have ended. */
   consumed: { memoryMbSeconds: number; vcoreSeconds: number };
+  preempted?: Preempted;
   attempts: AttemptRecord[];
 }>;
 
@@ -124,11 +140,21 @@ const appliers: { [Kind in keyof Edits]: (state: State, edit: Edit<Kind>) => voi
   containerAcquired: ({ containers }, { container }) => containers.put(container),
 
   containerEnded({ applications, containers }, { key, end, wallMs }) {
-    const { id, size, createdWallMs } = Object.assign(toChange(containers, key), { end });
-    const { consumed } = toChange(applications, formatApplicationId(applicationOf(id)));
+    const { id, size, isMaster, createdWallMs } = Object.assign(toChange(containers, key), { end });
+    const application = toChange(applications, formatApplicationId(applicationOf(id)));
+    const { consumed, preempted = NONE_PREEMPTED } = application;
     const seconds = Math.max(wallMs - createdWallMs, 0) / 1000;
     consumed.memoryMbSeconds += size.memoryMb * seconds;
     consumed.vcoreSeconds += size.vcores * seconds;
+    if (end.exitStatus !== ExitStatus.preempted) return;
+    const sums: Preempted = {
+      ...plus(preempted, size),
+      memoryMbSeconds: preempted.memoryMbSeconds + size.memoryMb * seconds,
+      vcoreSeconds: preempted.vcoreSeconds + size.vcores * seconds,
+      masters: preempted.masters + (isMaster ? 1 : 0),
+      others: preempted.others + (isMaster ? 0 : 1),
+    };
+    Object.assign(application, { preempted: sums });
   },
 
   containersForgotten({ containers }, { keys }) {

@@ -12,7 +12,14 @@ import type { RequestRow } from '../scheduler/ask.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
 import type { Queue } from '../scheduler/queue.ts';
-import type { ApplicationRecord, ApplicationState, ContainerEnd, Outcome } from '../state.ts';
+import {
+  type ApplicationRecord,
+  type ApplicationState,
+  type ContainerEnd,
+  NONE_PREEMPTED,
+  type Outcome,
+  type Preempted,
+} from '../state.ts';
 import { allowedExpiry, allowedPriority, leafAfterRestart, targetOfMove } from './admission.ts';
 import { Attempt, newAttemptRecord } from './attempt.ts';
 import { Holdings } from './holdings.ts';
@@ -128,6 +135,10 @@ export class Application {
       vcoreSeconds += (grant.size.vcores * (nowMs - createdWallMs)) / 1000;
     }
     return { memoryMbSeconds: Math.floor(memoryMbSeconds), vcoreSeconds: Math.floor(vcoreSeconds) };
+  }
+
+  get preempted(): Preempted {
+    return this.record.preempted ?? NONE_PREEMPTED;
   }
 
   accept(leaf: Queue): void {

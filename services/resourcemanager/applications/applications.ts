@@ -16,13 +16,15 @@ import {
 } from '../../../shared/yarn/ids.ts';
 import { accessDenied } from '../access.ts';
 import type { Context } from '../context.ts';
-import type { ApplicationRecord } from '../state.ts';
+import type { ApplicationRecord, ApplicationState } from '../state.ts';
 import { admit } from './admission.ts';
 import { Application } from './application.ts';
 import type { Attempt } from './attempt.ts';
 
 /** Every unfinished application, and the latest finished ones. */
 export class Applications {
+  /** Since this start: how many have ended in each state, those that are forgotten included. */
+  readonly ended = new Map<ApplicationState, number>();
   readonly #byKey = new Map<string, Application>();
   /** The oldest first. */
   readonly #finishedKeys: string[] = [];
@@ -117,7 +119,8 @@ export class Applications {
     return application;
   }
 
-  #retire({ key }: Application): void {
+  #retire({ key, state }: Application): void {
+    this.ended.set(state, (this.ended.get(state) ?? 0) + 1);
     const { journal, settings } = this.context;
     const excess = this.#finishedKeys.push(key) - settings.maxCompletedApplications;
     for (const oldest of this.#finishedKeys.splice(0, excess)) {

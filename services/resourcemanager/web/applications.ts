@@ -56,7 +56,11 @@ export const applicationEndpoints: Endpoints = {
       .all()
       .filter((each) => type === '*' || passes(each, { types: [type] }));
     const states = APPLICATION_STATES.filter((state) => admits(statesIn(query), [state]));
-    const statItem = states.map((state) => ({ state, type, count: countIn(ofType, state) }));
+    const statItem = states.map((state) => ({
+      state,
+      type,
+      count: ofType.filter((each) => publicState(each) === state).length,
+    }));
     return { appStatInfo: { statItem } };
   },
 
@@ -78,10 +82,6 @@ export function applicationIn({ manager, part }: Exchange): Application {
   const application = manager.applications.find(parseApplicationId(part('app')));
   if (application !== undefined) return application;
   throw NotFoundException(`app with id: ${part('app')} not found`);
-}
-
-export function countIn(applications: readonly Application[], state: string): number {
-  return applications.filter((each) => publicState(each) === state).length;
 }
 
 export function timeoutJson({ manager }: Exchange, application: Application): object {
@@ -123,14 +123,14 @@ function outlineOf(exchange: Exchange, application: Application): object {
     finishedTime: finishedWallMs,
     elapsedTime: (finishedWallMs || exchange.manager.context.host.clock.wallMs()) - submittedWallMs,
     unmanagedApplication: spec.unmanagedAm,
-    appNodeLabelExpression: spec.nodeLabelExpression,
+    appNodeLabelExpression: spec.nodeLabelExpression ?? '',
     amNodeLabelExpression: masterRequests[0]?.label,
     timeouts: { timeout: [timeoutJson(exchange, application)] },
   };
 }
 
 function detailsOf({ manager: { context } }: Exchange, application: Application): object {
-  const { attempt, finishedWallMs, isOver } = application;
+  const { attempt, finishedWallMs, isOver, preempted } = application;
   const { host, rpcPort = -1, trackingUrl } = attempt?.master ?? {};
   const container = attempt?.masterContainer;
   const usage = usageOf(context, application);
@@ -152,6 +152,13 @@ function detailsOf({ manager: { context } }: Exchange, application: Application)
     clusterUsagePercentage: usage.clusterUsagePercent,
     memorySeconds: usage.memorySeconds,
     vcoreSeconds: usage.vcoreSeconds,
+    resourceSecondsMap: { entry: usage.resourceSeconds },
+    preemptedResourceMB: preempted.memoryMb,
+    preemptedResourceVCores: preempted.vcores,
+    numAMContainerPreempted: preempted.masters,
+    numNonAMContainerPreempted: preempted.others,
+    preemptedMemorySeconds: usage.preemptedMemorySeconds,
+    preemptedVcoreSeconds: usage.preemptedVcoreSeconds,
     logAggregationStatus: plainName(logStatusOf(context, application)),
     resourceRequests: unlessEmpty(requestsOf(application)),
   };

@@ -1,9 +1,9 @@
 // What the cluster is, and its totals.
 
+import type { Applications } from '../applications/applications.ts';
 import { pendingIn } from '../queue-reports.ts';
 import { countNodes } from '../reports.ts';
 import { minus, NO_RESOURCES, plus } from '../scheduler/resources.ts';
-import { countIn } from './applications.ts';
 import type { Endpoints, Exchange } from './endpoint.ts';
 import { resourceJson } from './resources.ts';
 
@@ -36,18 +36,10 @@ function metrics({ manager: { context, applications, nodes } }: Exchange): objec
   const available = minus(unlabelled.total, held);
   const pending = pendingIn(account);
   const everywhere = [...partitions.values()].map((partition) => queues.root.accountIn(partition));
-  const known = applications.all();
-  // Here an application runs from when its ApplicationMaster has a container.
-  const waiting = known.filter(({ attempt }) => attempt?.state === 'SCHEDULED');
   const counts = countNodes(nodes.all());
   return {
     clusterMetrics: {
-      appsSubmitted: known.length,
-      appsPending: waiting.length,
-      appsRunning: countIn(known, 'ACCEPTED') + countIn(known, 'RUNNING') - waiting.length,
-      appsCompleted: countIn(known, 'FINISHED'),
-      appsFailed: countIn(known, 'FAILED'),
-      appsKilled: countIn(known, 'KILLED'),
+      ...applicationCounts(applications),
       totalMB: unlabelled.total.memoryMb,
       allocatedMB: held.memoryMb,
       availableMB: available.memoryMb,
@@ -82,5 +74,20 @@ function metrics({ manager: { context, applications, nodes } }: Exchange): objec
         0,
       ),
     },
+  };
+}
+
+/** Here an application runs from when its ApplicationMaster has a container. */
+function applicationCounts(applications: Applications): object {
+  const { ended } = applications;
+  const live = applications.all().filter(({ isOver }) => !isOver);
+  const pending = live.filter(({ attempt }) => attempt?.state === 'SCHEDULED').length;
+  return {
+    appsSubmitted: [...ended.values()].reduce((sum, count) => sum + count, live.length),
+    appsPending: pending,
+    appsRunning: live.length - pending,
+    appsCompleted: ended.get('FINISHED') ?? 0,
+    appsFailed: ended.get('FAILED') ?? 0,
+    appsKilled: ended.get('KILLED') ?? 0,
   };
 }

@@ -70,7 +70,7 @@ const Submission = z.object({
   'application-id': z.string(),
   'application-name': z.string().default(''),
   'application-type': z.string().optional(),
-  'application-tags': z.strictObject({ tag: listOf(z.string()) }).nullish(),
+  'application-tags': z.strictObject({ tag: listOf(z.string().toLowerCase()) }).nullish(),
   queue: z.string().optional(),
   priority: int32.optional(),
   'am-container-spec': z.preprocess((given) => given ?? {}, Launch),

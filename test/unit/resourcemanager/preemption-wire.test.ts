@@ -33,6 +33,9 @@ test('a master is warned, and then hears that its newest container was preempted
     const news = await borrower.allocate();
     expect(news.completedContainers).toMatchObject([end]);
     expect(news.preemption).toBeUndefined();
+    // It was held through one interval and the wait that follows the warning.
+    const { resourceUsage } = await rig.report(borrower.applicationId);
+    expect(resourceUsage.preemptedVcoreSeconds).toBe(3);
   }));
 
 test('a preempted master does not use up an attempt', () =>
