@@ -16,6 +16,18 @@ const POLL_INTERVALS_MS = {
   'mapreduce.client.progressmonitor.pollinterval': '200',
 };
 
+/** Without it, `hadoop jar` shows neither a job's progress nor why it failed. */
+export const LOG4J_PROPERTIES = [
+  'hadoop.root.logger=INFO,console',
+  'log4j.rootLogger=${hadoop.root.logger}',
+  'log4j.appender.console=org.apache.log4j.ConsoleAppender',
+  'log4j.appender.console.target=System.err',
+  'log4j.appender.console.layout=org.apache.log4j.PatternLayout',
+  'log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n',
+  'log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR',
+  '',
+].join('\n');
+
 export function clientDefaults(settings: Readonly<Record<string, string>>): Record<string, string> {
   return {
     'yarn.application.classpath': CLASSPATH,

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ALLOCATION_FILE_NAME, allocationText } from '../../../shared/config/allocation-file.ts';
 import { formatSiteXml } from '../../../shared/config/site-xml.ts';
-import { clientDefaults } from './client-defaults.ts';
+import { clientDefaults, LOG4J_PROPERTIES } from './client-defaults.ts';
 
 const CORE_FILE = 'core-site.xml';
 const FILE_BY_PREFIX = [
@@ -30,7 +30,7 @@ export async function writeConfDir(
   writes.push(
     allocations === undefined ? rm(allocationPath, { force: true }) : writeFile(allocationPath, allocations),
   );
-  await Promise.all(writes);
+  await Promise.all([...writes, writeFile(join(folder, 'log4j.properties'), LOG4J_PROPERTIES)]);
 }
 
 function fileOf(key: string): string {

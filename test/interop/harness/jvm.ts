@@ -7,6 +7,9 @@ export const FS_SHELL = 'org.apache.hadoop.fs.FsShell';
 /** What Hadoop's own start scripts pass. */
 const HADOOP_JVM_OPTIONS = ['-Djava.net.preferIPv4Stack=true', '--add-opens=java.base/java.lang=ALL-UNNAMED'];
 
+/** Named outright, so that it wins over the one in our `confDir`. */
+const LOG_SETTINGS = `-Dlog4j.configuration=${new URL('java/log4j.properties', import.meta.url)}`;
+
 export type JvmOptions = Readonly<{
   /** A `HADOOP_CONF_DIR`. */
   confDir?: string;
@@ -29,7 +32,14 @@ export async function startJava(
 ): Promise<Program> {
   const { javaHome, classpath, testClasspath } = await installHadoop();
   const paths = [confDir, testJars ? testClasspath : classpath].filter(Boolean).join(delimiter);
-  const options = [...HADOOP_JVM_OPTIONS, `-Dminidoop.log.level=${logLevel}`, ...jvmOptions, '-cp', paths];
+  const options = [
+    ...HADOOP_JVM_OPTIONS,
+    LOG_SETTINGS,
+    `-Dminidoop.log.level=${logLevel}`,
+    ...jvmOptions,
+    '-cp',
+    paths,
+  ];
   return new Program(
     join(javaHome, 'bin', 'java'),
     [...options, 'Tether', `${process.pid}`, mainClass, ...args],
