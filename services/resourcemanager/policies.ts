@@ -1,9 +1,7 @@
 import { type Configuration, setting } from '../../shared/config/configuration.ts';
 import type { Parser } from '../../shared/config/values.ts';
-import { readCapacityRules } from './capacity/configuration.ts';
 import { CapacityPolicy } from './capacity/policy.ts';
 import { FairPolicy } from './fair/policy.ts';
-import { readCapacityPreemption } from './preemption/capacity-settings.ts';
 import type { Policy } from './scheduler/policy.ts';
 
 /** With or without its Java package. */
@@ -18,5 +16,5 @@ const schedulerClass = setting('yarn.resourcemanager.scheduler.class', policyNam
 /** The policy that the settings name, with its queues. Throws a `ConfigurationError` if they are invalid. */
 export function choosePolicy(config: Configuration): Policy {
   if (config.get(schedulerClass) === 'FairScheduler') return new FairPolicy(config);
-  return new CapacityPolicy(readCapacityRules(config), readCapacityPreemption(config));
+  return new CapacityPolicy(config);
 }

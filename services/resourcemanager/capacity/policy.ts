@@ -1,80 +1,86 @@
+import type { Configuration } from '../../../shared/config/configuration.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
-import { invariant } from '../../../shared/util/errors.ts';
 import { CapacityPreemption } from '../preemption/capacity-preemption.ts';
-import type { CapacityPreemptionSettings } from '../preemption/capacity-settings.ts';
+import { readCapacityPreemption } from '../preemption/capacity-settings.ts';
 import type { Account } from '../scheduler/account.ts';
 import type { Ask } from '../scheduler/ask.ts';
-import { MEMORY_ONLY } from '../scheduler/calculator.ts';
+import { type Calculator, DOMINANT } from '../scheduler/calculator.ts';
 import type { Claim, Claimant } from '../scheduler/claimant.ts';
-import { NO_LABEL } from '../scheduler/partition.ts';
 import type { LocalityDelays } from '../scheduler/placement.ts';
-import type { Applicant, Limit, Policy, QueueStanding, QueueTerms, Routing } from '../scheduler/policy.ts';
+import type {
+  Applicant,
+  Limit,
+  Person,
+  Policy,
+  QueueStanding,
+  QueueTerms,
+  Routing,
+} from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
-import type { QueueTree } from '../scheduler/queue-tree.ts';
-import { eachKind, roundDown, roundUp } from '../scheduler/resources.ts';
-import type { CapacityRules, QueueRules } from './configuration.ts';
+import type { QueueLayout, QueueTree } from '../scheduler/queue-tree.ts';
+import { eachKind, lesser, minus, plus, roundDown } from '../scheduler/resources.ts';
+import { labelled } from './keys.ts';
+import { Limits } from './limits.ts';
+import { readMappings } from './mappings.ts';
+import { compareClaims, compareQueues } from './ordering.ts';
+import { Router } from './router.ts';
+import { Rulebook } from './rulebook.ts';
+import { reaches } from './rules.ts';
+import { type CapacitySettings, maxParallelKey, readCapacitySettings, withQueues } from './settings.ts';
+import { Shares } from './shares.ts';
 
 /** The rules of Hadoop's CapacityScheduler. */
 export class CapacityPolicy implements Policy {
   readonly name = 'CapacityScheduler';
   readonly savesUpAtMaximum = true;
-  readonly calculator = MEMORY_ONLY;
+  readonly calculator: Calculator;
   readonly preemption: CapacityPreemption | undefined;
-  readonly #rulesByPath = new Map<string, QueueRules>();
+  readonly #settings: CapacitySettings;
+  readonly #rulebook: Rulebook;
+  readonly #shares: Shares;
+  readonly #limits: Limits;
+  readonly #router: Router;
 
-  constructor(
-    private readonly rules: CapacityRules,
-    preemption?: CapacityPreemptionSettings,
-  ) {
-    const userLimit = ({ account, partition }: Claim): Resource => ({
-      ...partition.total,
-      memoryMb: this.#userLimitMb(account),
-    });
-    this.preemption = preemption && new CapacityPreemption(preemption, this, userLimit);
-    this.#index(rules.root);
+  /** Throws a `ConfigurationError` that names the queue, the key and the reason. */
+  constructor(given: Configuration) {
+    const config = withQueues(given);
+    this.#settings = readCapacitySettings(config);
+    this.calculator = this.#settings.calculator;
+    this.#rulebook = new Rulebook(config, this.#settings);
+    this.#shares = new Shares(this.#rulebook);
+    this.#limits = new Limits(this.#rulebook, this.#shares);
+    this.#router = new Router(this.#rulebook, readMappings(config), () => this.#shares.forget());
+    const preemption = readCapacityPreemption(config);
+    this.preemption =
+      preemption &&
+      new CapacityPreemption(preemption, this, ({ account, user }) => this.#limits.onUser(account, user));
   }
 
-  layout(): QueueRules {
-    return this.rules.root;
+  layout(current: QueueTree, former?: Policy): QueueLayout {
+    if (!(former instanceof CapacityPolicy)) return this.#rulebook.layout(current);
+    this.#rulebook.checkFollows(former.#rulebook, current);
+    return this.#rulebook.layout(current, former.#rulebook);
   }
 
-  standing({ queue, partition }: Account): QueueStanding {
-    const { guaranteedShare, maximumShare, stopped } = this.#rulesOf(queue);
-    const partOfAll = (share: number): Resource =>
-      eachKind((kind) => Math.round(partition.total[kind] * share));
-    return {
-      guarantee: partOfAll(guaranteedShare),
-      maximum: partOfAll(maximumShare),
-      guaranteedShare,
-      maximumShare,
-      stopped,
-    };
+  standing(account: Account): QueueStanding {
+    return this.#shares.of(account).standing;
   }
 
-  terms(): QueueTerms {
-    return { defaultLabel: NO_LABEL, defaultPriority: 0 };
+  terms(queue: Queue): QueueTerms {
+    const { terms } = this.#rulebook.of(queue);
+    return { ...terms, defaultLifetimeMs: terms.defaultLifetimeMs ?? terms.maximumLifetimeMs };
   }
 
-  route({ queue }: Applicant, queues: QueueTree): Routing {
-    const name = queue || 'default';
-    const [leaf, ...namesakes] = queues.named(name);
-    if (leaf === undefined) {
-      const leaves = queues.root.subtree().filter(({ isLeaf }) => isLeaf);
-      return {
-        refusal: `to unknown queue: ${name}. The queues are ${leaves.map(({ path }) => path).join(', ')}`,
-      };
-    }
-    if (namesakes.length > 0)
-      return { refusal: `to ambiguous queue: ${name} please use full queue path instead.` };
-    return leaf.isLeaf ? { leaf } : { refusal: `to non-leaf queue : ${name}` };
+  route(applicant: Applicant, queues: QueueTree): Routing {
+    return this.#router.route(applicant, queues);
   }
 
-  permits(): boolean {
-    return true;
+  permits(person: Person, access: 'submit' | 'administer', { lineage }: Queue): boolean {
+    return lineage.some((queue) => this.#rulebook.of(queue).access[access](person));
   }
 
-  mayUseLabel(_queue: Queue, label: string): boolean {
-    return label === NO_LABEL;
+  mayUseLabel(queue: Queue, label: string): boolean {
+    return reaches(this.#rulebook.of(queue).labels, label);
   }
 
   mostReservations({ count }: Ask): number {
@@ -82,71 +88,61 @@ export class CapacityPolicy implements Policy {
   }
 
   refusal(queue: Queue, user: string): string | undefined {
-    const { stopped, maxApplications, minimumUserPercent, userLimitFactor } = this.#rulesOf(queue);
+    const { leaf, stopped, madeBy } = this.#rulebook.of(queue);
+    if (leaf === undefined) return `Queue ${queue.path} is not a leaf queue`;
     if (stopped) return `Queue ${queue.path} is STOPPED`;
-    // The root's limit is the whole cluster's. Those of the parents in between do not bind.
-    const limited = queue.lineage.filter((each) => each.isLeaf || each.parent === undefined);
-    const full = limited.find((each) => each.applications >= this.#rulesOf(each).maxApplications);
-    if (full !== undefined) return `Queue ${full.path} already has ${full.applications} applications`;
-    const userShare = userLimitFactor === undefined ? 1 : (minimumUserPercent / 100) * userLimitFactor;
+    const root = queue.lineage.at(-1) ?? queue;
+    const full = ({ path, applications }: Queue): string =>
+      `Queue ${path} already has ${applications} applications`;
+    if (root.applications >= this.#settings.maxApplications) return full(root);
+    // Its guarantee comes and goes, and with it would the room for applications.
+    if (madeBy === 'managed') return undefined;
+    const most = leaf.maxApplications ?? this.#shareOfApplications(queue, root);
+    if (queue.applications >= most) return full(queue);
     const owned = queue.applicationsByUser.get(user) ?? 0;
-    if (owned < Math.trunc(Math.fround(maxApplications * userShare))) return undefined;
-    return `Queue ${queue.path} already has ${owned} applications from user ${user}`;
+    const userShare = (leaf.minimumUserPercent / 100) * leaf.userLimitFactor;
+    const isAtLimit = owned >= Math.trunc(Math.fround(most * userShare));
+    return isAtLimit ? `Queue ${queue.path} already has ${owned} applications from user ${user}` : undefined;
   }
 
-  /** The queue that is furthest below its guarantee goes first, and those with none go last. */
   compareQueues(a: Account, b: Account): number {
-    const shareOfA = this.#rulesOf(a.queue).guaranteedShare;
-    const shareOfB = this.#rulesOf(b.queue).guaranteedShare;
-    if (shareOfA === 0 && shareOfB === 0) return a.used.memoryMb - b.used.memoryMb;
-    return a.used.memoryMb * shareOfB - b.used.memoryMb * shareOfA || shareOfB - shareOfA;
+    return compareQueues(a, b, this.#shares);
   }
 
-  compareClaims({ claimant: a }: Claim, { claimant: b }: Claim): number {
-    return b.priority - a.priority || a.order - b.order;
+  compareClaims(a: Claim, b: Claim): number {
+    return compareClaims(a.claimant, b.claimant, this.#rulebook.ofLeaf(a.account.queue));
   }
 
-  limitOnActivating({ home: { account, user }, masterSize }: Claimant): Limit | undefined {
-    // Otherwise a limit that is smaller than one ApplicationMaster would stop the queue for good.
-    if (account.masters.containers === 0) return undefined;
-    const { masterShare, minimumUserPercent, userLimitFactor } = this.#rulesOf(account.queue);
-    const minimumMb = account.partition.minimum.memoryMb;
-    const whole = (amountMb: number): number => roundUp(Math.round(amountMb), minimumMb);
-    const guaranteeMb = this.standing(account).guarantee.memoryMb;
-    const reachMb = roundDown(account.used.memoryMb + this.#roomMb(account), minimumMb);
-    const queueLimitMb = whole(Math.max(guaranteeMb, reachMb) * masterShare);
-    if (account.masters.memoryMb + masterSize.memoryMb > queueLimitMb)
-      return limit('queue-masters', account, queueLimitMb, account.masters, 'maximum-am-resource-percent');
-
-    const userShare = Math.max(minimumUserPercent / 100, 1 / Math.max(account.askingUsers, 1));
-    const scale = userLimitFactor === undefined ? 1 : userLimitFactor * userShare;
-    const limitMb = whole(guaranteeMb * masterShare * scale);
-    if (user.masters.memoryMb + masterSize.memoryMb <= limitMb) return undefined;
-    return limit('user-masters', account, limitMb, user.masters, 'maximum-am-resource-percent');
+  limitOnActivating(claimant: Claimant): Limit | undefined {
+    return this.#limitOnParallel(claimant) ?? this.#limitOnMasters(claimant);
   }
 
   limitOnQueue(account: Account, size: Resource): Limit | undefined {
-    const limitMb = this.standing(account).maximum.memoryMb;
-    if (account.used.memoryMb + size.memoryMb <= limitMb) return undefined;
-    return limit('queue-maximum', account, limitMb, account.used, 'maximum-capacity');
+    const { maximum } = this.standing(account);
+    if (this.calculator.fits(plus(account.used, size), maximum)) return undefined;
+    const key = labelled(account.partition.label, 'maximum-capacity');
+    return this.#limit('queue-maximum', account.queue, maximum, account.used, key);
   }
 
   /** As in Hadoop, a user is stopped only when already past the limit, so one container may overshoot it. */
-  limitOnUser({ account, user }: Claim): Limit | undefined {
-    const limitMb = this.#userLimitMb(account);
-    return user.used.memoryMb > limitMb
-      ? limit('user-limit', account, limitMb, user.used, 'user-limit-factor')
-      : undefined;
+  limitOnUser({ account, user, partition }: Claim): Limit | undefined {
+    const limit = this.#limits.onUser(account, user);
+    if (this.calculator.compare(user.used, limit, partition.total) <= 0) return undefined;
+    const [due, ceiling] = [this.#limits.dueToEachUser(account), this.#limits.userCeiling(account)];
+    const isShared = this.calculator.compare(due, ceiling, partition.total) < 0;
+    const key = isShared ? 'minimum-user-limit-percent' : 'user-limit-factor';
+    return this.#limit('user-limit', account.queue, limit, user.used, key);
   }
 
   headroom({ account, user, partition }: Claim): Resource {
-    const roomMb = Math.min(this.#userLimitMb(account) - user.used.memoryMb, this.#roomMb(account));
-    return { memoryMb: roundDown(roomMb, partition.minimum.memoryMb), vcores: partition.total.vcores };
+    const room = lesser(minus(this.#limits.onUser(account, user), user.used), this.#limits.room(account));
+    const rounded = eachKind((kind) => roundDown(room[kind], partition.minimum[kind]));
+    return this.calculator === DOMINANT ? rounded : { ...rounded, vcores: partition.total.vcores };
   }
 
   /** Hadoop counts the node heartbeats that an ask lets pass. These are the times that they would take. */
   localityDelays({ count, locationCount, claim }: Ask): LocalityDelays {
-    const { nodeLocalityDelay, rackLocalityAdditionalDelay, heartbeatMs } = this.rules;
+    const { nodeLocalityDelay, rackLocalityAdditionalDelay, heartbeatMs } = this.#settings;
     if (locationCount === 0) return { rackMs: 0, anywhereMs: 0 };
     const nodes = claim.partition.size;
     const timeOfMs = (misses: number): number =>
@@ -158,53 +154,43 @@ export class CapacityPolicy implements Policy {
     return { rackMs: timeOfMs(nodeLocalityDelay), anywhereMs: timeOfMs(missesForAnywhere) };
   }
 
-  /** An even split among the users who want more, but no less than their minimum, and capped by the factor. */
-  #userLimitMb(account: Account): number {
-    const { minimumUserPercent, userLimitFactor } = this.#rulesOf(account.queue);
-    const minimumMb = account.partition.minimum.memoryMb;
-    const { guarantee, maximum } = this.standing(account);
-    const capacityMb = Math.max(guarantee.memoryMb, minimumMb);
-    const currentMb = account.used.memoryMb < capacityMb ? capacityMb : account.used.memoryMb + minimumMb;
-    const evenSplitMb = (account.usedByAskingUsers.memoryMb + minimumMb) / Math.max(account.askingUsers, 1);
-    const ceilingMb =
-      userLimitFactor === undefined || guarantee.memoryMb === 0
-        ? roundDown(maximum.memoryMb, minimumMb)
-        : Math.floor(capacityMb * userLimitFactor);
-    return roundUp(
-      Math.min(ceilingMb, Math.max(evenSplitMb, (currentMb * minimumUserPercent) / 100)),
-      minimumMb,
+  /** By its guarantee in the partition where that is greatest. */
+  #shareOfApplications(leaf: Queue, root: Queue): number {
+    const { maxApplications, maxApplicationsPerLeaf } = this.#settings;
+    if (maxApplicationsPerLeaf > 0) return maxApplicationsPerLeaf;
+    const shares = root.accounts.map(
+      ({ partition }) => this.standing(leaf.accountIn(partition)).guaranteedShare,
+    );
+    return Math.trunc(Math.fround(maxApplications * Math.max(...shares)));
+  }
+
+  #limitOnParallel({ queue: leaf, user }: Claimant): Limit | undefined {
+    const { maxParallelByUser, maxParallelPerUser } = this.#settings;
+    const limit = maxParallelByUser.get(user) ?? maxParallelPerUser ?? Number.POSITIVE_INFINITY;
+    const used = leaf.activeByUser.get(user) ?? 0;
+    if (used >= limit) return { kind: 'user-running', queue: leaf, limit, used, key: maxParallelKey(user) };
+    const mostIn = (queue: Queue): number => this.#rulebook.of(queue).maxParallel;
+    const full = leaf.lineage.find((queue) => queue.activeApplications >= mostIn(queue));
+    return (
+      full && this.#limit('queue-running', full, mostIn(full), full.activeApplications, 'max-parallel-apps')
     );
   }
 
-  /** How much the queue can grow before it, or one above it, is at its maximum. */
-  #roomMb({ lineage }: Account): number {
-    return Math.min(...lineage.map((each) => this.standing(each).maximum.memoryMb - each.used.memoryMb));
+  #limitOnMasters({ home: { account, user, partition }, masterSize, queue }: Claimant): Limit | undefined {
+    // Otherwise a limit that is smaller than one ApplicationMaster would stop the queue for good.
+    if (account.masters.containers === 0) return undefined;
+    const key = labelled(partition.label, 'maximum-am-resource-percent');
+    const check = (kind: Limit['kind'], used: Resource, limit: Resource): Limit | undefined =>
+      this.calculator.fits(plus(used, masterSize), limit)
+        ? undefined
+        : this.#limit(kind, queue, limit, used, key);
+    return (
+      check('queue-masters', account.masters, this.#limits.onMasters(account)) ??
+      check('user-masters', user.masters, this.#limits.onMastersOf(account, user))
+    );
   }
 
-  #rulesOf({ path }: Queue): QueueRules {
-    const rules = this.#rulesByPath.get(path);
-    invariant(rules, 'a queue has no rules');
-    return rules;
+  #limit(kind: Limit['kind'], queue: Queue, limit: Limit['limit'], used: Limit['used'], key: string): Limit {
+    return { kind, queue, limit, used, key: this.#rulebook.of(queue).keys.fullKey(key) };
   }
-
-  #index(rules: QueueRules): void {
-    this.#rulesByPath.set(rules.path, rules);
-    for (const child of rules.children) this.#index(child);
-  }
-}
-
-function limit(
-  kind: Limit['kind'],
-  { queue }: Account,
-  memoryMb: number,
-  used: Resource,
-  key: string,
-): Limit {
-  return {
-    kind,
-    queue,
-    limit: { memoryMb, vcores: 0 },
-    used,
-    key: `yarn.scheduler.capacity.${queue.path}.${key}`,
-  };
 }

@@ -63,8 +63,11 @@ export interface Policy {
   readonly preemption?: PreemptionRules | undefined;
   /** Whether the last room below a queue's maximum is kept for a container that is too large for it yet. */
   readonly savesUpAtMaximum?: boolean;
-  /** The configured queues, and those made on demand that `current` still needs. */
-  layout(current: QueueTree): QueueLayout;
+  /**
+   * The configured queues, and those made on demand that `current` still needs. On a refresh, it throws if
+   * the change from `former` is not allowed.
+   */
+  layout(current: QueueTree, former?: Policy): QueueLayout;
   standing(account: Account): QueueStanding;
   terms(queue: Queue): QueueTerms;
 

@@ -34,6 +34,11 @@ export class Queue {
     return this.children.length === 0;
   }
 
+  /** One for each partition that it has had to do with. The root has them all. */
+  get accounts(): Account[] {
+    return [...this.#accounts.values()];
+  }
+
   /** This queue and all below it, parents first. */
   subtree(): Queue[] {
     return [this, ...this.children.flatMap((child) => child.subtree())];

@@ -55,7 +55,7 @@ export class Scheduler {
 
   /** Throws, and changes nothing, if the new queues have no place for an application. */
   reconfigure(policy: Policy): void {
-    this.queues.reshape(policy.layout(this.queues));
+    this.queues.reshape(policy.layout(this.queues, this.#policy));
     this.#policy = policy;
     // The next allocation makes again those that the new limits allow.
     for (const reservation of this.reservations.all) this.reservations.cancel(reservation);
@@ -67,6 +67,7 @@ export class Scheduler {
     const partition =
       this.partitions.get(label) ?? new Partition(label, this.minimum, this.#policy.calculator);
     this.partitions.set(label, partition);
+    this.queues.root.accountIn(partition);
     return partition;
   }
 

@@ -1,7 +1,7 @@
 // Expected values are worked out by hand from the rules of Hadoop's CapacityScheduler, on 100 GB.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readCapacityRules } from '../../../services/resourcemanager/capacity/configuration.ts';
+import { CapacityPolicy } from '../../../services/resourcemanager/capacity/policy.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 import { parseSiteXml } from '../../../shared/config/site-xml.ts';
 import { capacityConfig, GB, row, SchedulerRig } from './scheduler-rig.ts';
@@ -177,7 +177,7 @@ describe('a configuration', () => {
     ['root.a', 'queues', { 'root.a.queues': 'x' }, 'add up to 0'],
     ['root.a', 'capacity', { 'root.a.capacity': 'lots' }, 'expected a number'],
     ['root.a', 'capacity', { 'root.a.capacity': 130 }, 'at most 100'],
-    ['root.a', 'capacity', { 'root.a.capacity': '3w' }, 'weights'],
+    ['root', 'queues', { 'root.a.capacity': '3w' }, 'mixes weights and percentages'],
     [
       'root.a',
       'maximum-capacity',
@@ -188,7 +188,7 @@ describe('a configuration', () => {
     ['root.a', 'maximum-am-resource-percent', { 'root.a.maximum-am-resource-percent': 10 }, 'at most 1'],
     ['root.a', 'state', { 'root.state': 'STOPPED', 'root.a.state': 'RUNNING' }, 'root is STOPPED'],
   ])('is refused for %s, %s, with %j', (queue, key, keys, reason) => {
-    const read = () => readCapacityRules(capacityConfig({ ...AB, ...keys }));
+    const read = () => new CapacityPolicy(capacityConfig({ ...AB, ...keys }));
     expect(read).toThrow(`Queue ${queue}: yarn.scheduler.capacity.${queue}.${key} `);
     expect(read).toThrow(reason);
   });
@@ -200,12 +200,12 @@ describe('a configuration', () => {
       'root.b.capacity': 33.33,
       'root.c.capacity': 33.33,
     };
-    expect(readCapacityRules(capacityConfig(thirds)).root.children).toHaveLength(3);
+    expect(new SchedulerRig(thirds).scheduler.queues.root.children).toHaveLength(3);
   });
 
   test('leaves unread only the keys that it does not honour', () => {
     const config = company().with({ 'yarn.scheduler.capacity.root.Typo.capacity': '5' });
-    readCapacityRules(config);
+    new CapacityPolicy(config);
     expect(config.unreadKeys()).toEqual(['yarn.scheduler.capacity.root.Typo.capacity']);
   });
 });

@@ -1,0 +1,118 @@
+// How much of a leaf one user may hold, and how much its ApplicationMasters may.
+import type { Resource } from '../../../shared/protocol/yarn/records.ts';
+import type { Account, UserAccount } from '../scheduler/account.ts';
+import { NO_LABEL, type Partition } from '../scheduler/partition.ts';
+import { eachKind, lesser, minus, plus, roundDown, roundUp } from '../scheduler/resources.ts';
+import type { Rulebook } from './rulebook.ts';
+import type { Shares } from './shares.ts';
+
+/** Keeps a product that should be whole from being rounded up by a container. */
+const EPSILON = 1e-6;
+
+export class Limits {
+  constructor(
+    private readonly rulebook: Rulebook,
+    private readonly shares: Shares,
+  ) {}
+
+  /** What the user is due among those who want more, up to the ceiling, and then times the user's weight. */
+  onUser(account: Account, user: UserAccount): Resource {
+    const { partition, queue } = account;
+    const common = wholeContainers(
+      smaller(this.dueToEachUser(account), this.userCeiling(account), partition),
+      partition,
+    );
+    const weight = this.rulebook.of(queue).userWeights.get(user.name) ?? 1;
+    return weight === 1
+      ? common
+      : eachKind((kind) => roundDown(common[kind] * weight, partition.minimum[kind]));
+  }
+
+  /** An even split among the users who want more, but no less than their minimum percentage. */
+  dueToEachUser(account: Account): Resource {
+    const { partition, queue, usedByAskingUsers } = account;
+    const { minimumUserPercent } = this.rulebook.ofLeaf(queue);
+    const capacity = this.#capacity(account);
+    const consumed = wholeContainers(times(partition.total, this.#consumedShare(account)), partition);
+    const isBorrowing = partition.calculator.compare(consumed, capacity, partition.total) >= 0;
+    const current = isBorrowing ? plus(consumed, partition.minimum) : capacity;
+    const evenSplit = times(plus(usedByAskingUsers, partition.minimum), 1 / this.#askingWeight(account));
+    return larger(evenSplit, times(current, minimumUserPercent / 100), partition);
+  }
+
+  userCeiling(account: Account): Resource {
+    const { userLimitFactor } = this.rulebook.ofLeaf(account.queue);
+    const { guarantee, maximum } = this.shares.of(account).standing;
+    if (userLimitFactor === Number.POSITIVE_INFINITY || guarantee.memoryMb === 0)
+      return eachKind((kind) => roundDown(maximum[kind], account.partition.minimum[kind]));
+    const capacity = this.#capacity(account);
+    return eachKind((kind) => Math.floor(capacity[kind] * userLimitFactor + EPSILON));
+  }
+
+  /** Without a label, it grows with what the queue could reach now. */
+  onMasters(account: Account): Resource {
+    const { partition, used } = account;
+    const { guarantee } = this.shares.of(account).standing;
+    const room = this.room(account);
+    const reach = eachKind((kind) => roundDown(used[kind] + room[kind], partition.minimum[kind]));
+    const grows = partition.label === NO_LABEL && partition.calculator.fits(guarantee, reach);
+    return wholeContainers(times(grows ? reach : guarantee, this.#masterShare(account)), partition);
+  }
+
+  onMastersOf(account: Account, user: UserAccount): Resource {
+    const { queue, partition, askingUsers } = account;
+    const { minimumUserPercent, userLimitFactor } = this.rulebook.ofLeaf(queue);
+    const weight = this.rulebook.of(queue).userWeights.get(user.name) ?? 1;
+    const userShare = Math.min(Math.max(minimumUserPercent / 100, 1 / Math.max(askingUsers, 1)) * weight, 1);
+    const scale = userLimitFactor === Number.POSITIVE_INFINITY ? 1 : userLimitFactor * userShare;
+    const { guarantee } = this.shares.of(account).standing;
+    return wholeContainers(times(guarantee, this.#masterShare(account) * scale), partition);
+  }
+
+  /** How much the queue can grow before it, or one above it, is at its maximum. */
+  room({ lineage }: Account): Resource {
+    return lineage.map((each) => minus(this.shares.of(each).standing.maximum, each.used)).reduce(lesser);
+  }
+
+  #capacity(account: Account): Resource {
+    return larger(this.shares.of(account).standing.guarantee, account.partition.minimum, account.partition);
+  }
+
+  /** Users may differ in which resource they use most, so their shares can add up to more than the queue's. */
+  #consumedShare({ queue, partition, users, used }: Account): number {
+    const { calculator, total } = partition;
+    // At 100%, either sum is beyond what any one user holds.
+    if (this.rulebook.ofLeaf(queue).minimumUserPercent === 100) return calculator.share(used, total);
+    let sum = 0;
+    for (const user of users.values()) sum += calculator.share(user.used, total);
+    return sum;
+  }
+
+  #askingWeight({ queue, users, askingUsers }: Account): number {
+    let sum = askingUsers;
+    for (const [name, weight] of this.rulebook.of(queue).userWeights)
+      if (users.get(name)?.askingClaims) sum += weight - 1;
+    return sum || 1;
+  }
+
+  #masterShare({ queue, partition }: Account): number {
+    const { masterShare, masterShareByLabel } = this.rulebook.ofLeaf(queue);
+    return masterShareByLabel.get(partition.label) ?? masterShare;
+  }
+}
+
+function times({ memoryMb, vcores }: Resource, factor: number): Resource {
+  return { memoryMb: memoryMb * factor, vcores: vcores * factor };
+}
+
+function wholeContainers(amount: Resource, { minimum }: Partition): Resource {
+  return eachKind((kind) => roundUp(Math.max(amount[kind] - EPSILON, 0), minimum[kind]));
+}
+
+function smaller(a: Resource, b: Resource, { calculator, total }: Partition): Resource {
+  return calculator.compare(a, b, total) <= 0 ? a : b;
+}
+
+function larger(a: Resource, b: Resource, partition: Partition): Resource {
+  return smaller(a, b, partition) === a ? b : a;
+}
