@@ -3,6 +3,8 @@ import type { Writable } from 'node:stream';
 const FLUSH_AT_CHARS = 64 * 1024;
 const ERASE_LINE = '\r\x1b[K';
 
+export class OutputClosed extends Error {}
+
 export interface Printer {
   print(line: string, ending?: string): void;
   /** To standard error, as it is. */
@@ -35,7 +37,7 @@ export class Output implements Printer {
     this.flush();
     for await (const bytes of content) {
       const error = await new Promise((resolve) => this.stdout.write(bytes, resolve));
-      if (error) throw new Error('Unable to write to output stream.');
+      if (error) throw new OutputClosed('Unable to write to output stream.');
     }
   }
 

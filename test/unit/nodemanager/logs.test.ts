@@ -166,3 +166,17 @@ test("TFile's numbers come back, at the edges of each form", async () => {
     }
   }
 });
+
+test('a log that is shorter than its file says is shown as far as it goes', () =>
+  withLogs({}, async ({ fs, run, cli }) => {
+    const { name } = await run('small');
+    await cli(`-applicationId ${name}`);
+    const [{ path }] = await fs.list(`/tmp/logs/alice/bucket-logs-tfile/0001/${name}`);
+    const damaged = (await fs.readFile(path, 'latin1')).replace('stdout\x00\x0212', 'stdout\x00\x0299');
+    await fs.writeFile(path, Buffer.from(damaged, 'latin1'));
+    expect(await cli(`-applicationId ${name}`)).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('LogLength:99\nLogContents:\nhello world'),
+      stderr: expect.stringContaining('damaged or cut short'),
+    });
+  }));

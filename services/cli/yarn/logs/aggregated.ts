@@ -17,6 +17,9 @@ import type { Input } from '../../dfs/formats/input.ts';
 import { type ContainerLogs, type Log, type Selection, selects } from './source.ts';
 import { readTFile } from './tfile-reader.ts';
 
+/** Ends the items where the file turns out to be damaged, which is no reason to give up on the other files. */
+type Tolerate = <T>(items: AsyncIterable<T>) => AsyncIterable<T>;
+
 export class AggregatedLogs {
   /** A set, because the files are gone through more than once. */
   readonly problems = new Set<string>();
@@ -55,18 +58,32 @@ export class AggregatedLogs {
   }
 
   async *containers(owner: string, selection: Selection): AsyncIterable<ContainerLogs> {
-    for (const { path, name: nodeId, modifiedMs } of await this.files(owner)) {
-      if (!nodeId.includes(nodeFileName(selection.nodeId ?? ''))) continue;
-      try {
-        for await (const { key, value } of readTFile(await this.hdfs.open(path))) {
-          const containerId = key.toString('utf8', 2);
-          if (!containerId.startsWith('container_') || !selects(selection, containerId)) continue;
-          const origin = { containerId, nodeId };
-          yield { ...origin, logs: logsOf(origin, formatJavaTime(modifiedMs), value) };
-        }
-      } catch (error) {
-        this.problems.add(`Skipping empty or corrupt file ${path}: ${reasonOf(error)}`);
-      }
+    for (const file of await this.files(owner)) {
+      if (!file.name.includes(nodeFileName(selection.nodeId ?? ''))) continue;
+      const tolerate = <T>(items: AsyncIterable<T>): AsyncIterable<T> => this.#tolerate(file, items);
+      yield* tolerate(this.#containersIn(file, selection, tolerate));
+    }
+  }
+
+  async *#containersIn(
+    file: FileStatus,
+    selection: Selection,
+    tolerate: Tolerate,
+  ): AsyncIterable<ContainerLogs> {
+    const modified = formatJavaTime(file.modifiedMs);
+    for await (const { key, value } of readTFile(await this.hdfs.open(file.path))) {
+      const containerId = key.toString('utf8', 2);
+      if (!containerId.startsWith('container_') || !selects(selection, containerId)) continue;
+      const origin = { containerId, nodeId: file.name };
+      yield { ...origin, logs: tolerate(logsOf(origin, modified, value, tolerate)) };
+    }
+  }
+
+  async *#tolerate<T>({ path }: FileStatus, items: AsyncIterable<T>): AsyncIterable<T> {
+    try {
+      yield* items;
+    } catch (error) {
+      this.problems.add(`Skipping empty or corrupt file ${path}: ${reasonOf(error)}`);
     }
   }
 
@@ -83,7 +100,12 @@ export class AggregatedLogs {
   }
 }
 
-async function* logsOf(origin: LogOrigin, modified: string, value: Input): AsyncIterable<Log> {
+async function* logsOf(
+  origin: LogOrigin,
+  modified: string,
+  value: Input,
+  tolerate: Tolerate,
+): AsyncIterable<Log> {
   while (!(await value.isAtEnd())) {
     const file = { name: await readJavaText(value), sizeBytes: Number(await readJavaText(value)), modified };
     let position = 0;
@@ -99,8 +121,8 @@ async function* logsOf(origin: LogOrigin, modified: string, value: Input): Async
       async *excerpt(wantedBytes) {
         const [start, end] = rangeOf(file.sizeBytes, wantedBytes);
         yield headerOf(origin, 'AGGREGATED', file);
-        for await (const _ of upTo(start));
-        yield* upTo(end);
+        for await (const _ of tolerate(upTo(start)));
+        yield* tolerate(upTo(end));
         yield Buffer.concat([Buffer.from('\n'), footerOf(file.name)]);
       },
     };

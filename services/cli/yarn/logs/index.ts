@@ -3,6 +3,7 @@ import { formatApplicationId, formatContainerId, hasEnded } from '../../../../sh
 import { aggregationSettings } from '../../../../shared/yarn/logs/layout.ts';
 import { pollUntil } from '../../../../shared/yarn/poll.ts';
 import { reasonOf } from '../../admin/tool.ts';
+import { OutputClosed } from '../../dfs/output.ts';
 import { EXIT_FAILURE, type Given, parseOptions, usageOf } from '../arguments.ts';
 import { type YarnContext, yarnProgram } from '../tool.ts';
 import { AggregatedLogs } from './aggregated.ts';
@@ -39,6 +40,8 @@ export const logs = yarnProgram(async (context, args) => {
   try {
     return await new LogsCommand(context, given, requestOf(given)).run();
   } catch (error) {
+    // As when piped into `head`.
+    if (error instanceof OutputClosed) return 0;
     if (error instanceof Refusal) return context.fail(EXIT_FAILURE, error.message);
     throw error;
   }
