@@ -45,7 +45,11 @@ export class Containers {
   }
 
   find(id: ContainerId): LiveContainer | undefined {
-    return this.#byKey.get(formatContainerId(id));
+    return this.withKey(formatContainerId(id));
+  }
+
+  withKey(key: string): LiveContainer | undefined {
+    return this.#byKey.get(key);
   }
 
   /** From now on the application hears of the containers that this claimant is granted. */

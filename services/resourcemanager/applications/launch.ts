@@ -13,8 +13,19 @@ export function acquire(
 ): Readonly<{ record: ContainerRecord; token: Token }> {
   const { key, id, isMaster, application, node, grant, createdWallMs } = container;
   const { size, priority, requestId } = grant;
-  const place = { nodeName: node.name, nodeId: node.nodeId, nodeHttpAddress: node.httpAddress };
-  const record = { key, id, isMaster, ...place, size, priority, requestId, createdWallMs };
+  const { name: nodeName, nodeId, httpAddress: nodeHttpAddress } = node;
+  const record = {
+    key,
+    id,
+    isMaster,
+    nodeName,
+    nodeId,
+    nodeHttpAddress,
+    size,
+    priority,
+    requestId,
+    createdWallMs,
+  };
   journal.commit({ kind: 'containerAcquired', container: record });
   containers.noteAcquired(container);
   const token = tokens.issueContainerToken({

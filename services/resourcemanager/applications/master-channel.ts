@@ -148,7 +148,7 @@ export class MasterChannel {
     const { containers } = this.context;
     const { application } = this.attempt;
     const key = formatContainerId(id);
-    const container = containers.find(id);
+    const container = containers.withKey(key);
     if (application.holdings.absent.has(key))
       application.containerEnded(key, { exitStatus: ExitStatus.aborted, diagnostics: RELEASED });
     else if (container && container.state !== 'allocated') containers.revoke(container, RELEASED);
@@ -199,8 +199,9 @@ export class MasterChannel {
   #newNodeTokens(containers: readonly ContainerRecord[]): Encodable<typeof NodeToken>[] {
     const { id, application } = this.attempt;
     return containers.flatMap(({ nodeId }) => {
-      if (this.#nodesWithToken.has(formatAddress(nodeId))) return [];
-      this.#nodesWithToken.add(formatAddress(nodeId));
+      const address = formatAddress(nodeId);
+      if (this.#nodesWithToken.has(address)) return [];
+      this.#nodesWithToken.add(address);
       return { nodeId, token: this.context.tokens.issueNmToken(id, nodeId, application.submission.user) };
     });
   }
