@@ -102,6 +102,20 @@ test.each([
     cure: 1,
   },
   {
+    name: "a queue's running applications",
+    keys: { 'root.default.max-parallel-apps': 2 },
+    arrange: thirdOfThree('default'),
+    says: `${MASTER}: queue root.default runs 2 applications, and the limit is 2 applications; raise ${CAPACITY}.root.default.max-parallel-apps`,
+    cure: 3,
+  },
+  {
+    name: "a user's running applications",
+    keys: { 'user.ann.max-parallel-apps': 2 },
+    arrange: thirdOfThree('default'),
+    says: `${MASTER}: user ann runs 2 applications, and the limit is 2 applications; raise ${CAPACITY}.user.ann.max-parallel-apps`,
+    cure: 3,
+  },
+  {
     name: 'a lack of preemption',
     keys: QUARTER,
     arrange: behindOtherQueue,
@@ -262,6 +276,17 @@ test.each([
     await untilServed(rig, application);
   }),
 );
+
+test('a host that is full, until the application takes any other', () =>
+  withAdministrator({}, async (rig) => {
+    const asks = onlyOn('worker1').map((row) => ({ ...row, numContainers: 9 }));
+    const application = await rig.asking({ asks });
+    expect(await sentenceOf(rig, application)).toBe(
+      'Waiting for 1 container of 1024 MB: it accepts only worker1, where there is no room; ask with relaxLocality.',
+    );
+    await application.allocate({ asks: [on('*')] });
+    await untilServed(rig, application);
+  }));
 
 test('a label that no node has, until one is given it', () => {
   const label = { 'root.default.accessible-node-labels': 'gpu' };
