@@ -74,13 +74,14 @@ async function serve(host: Host, setup: DaemonSetup, wanted: Addresses): Promise
   const journal = await openLocalJournal(host, stateMachine(state), {
     path: posix.join(setup.dataDir, 'journal'),
   });
-  // The core's timers make edits, so they end with the journal. The ports stay, to tell callers the cause.
+  // The core's timers make edits, so they end with the journal.
   const core = revocable(host);
   void journal.failed.then(core.revoke);
   const manager = createResourceManager(core.host, setup, { state, journal });
   await prepareForNodes(manager, setup.config);
 
-  const outbox = new Outbox(journal);
+  // An error would end an ApplicationMaster. Left unanswered, it loses its connection at the restart, and retries.
+  const outbox = new Outbox({ whenDurable: () => journal.whenDurable()?.catch(() => new Promise(() => {})) });
   const listen = async ({ port }: Address, service: Service, auth: AuthPolicy): Promise<Address> =>
     (await serveRpc(host, { port, services: [outbox.guard(service)], auth })).address;
   const forUsers = { simple: true, proxyUsers: new ProxyUsers(setup.config) };

@@ -70,6 +70,8 @@ export type ApplicationRecord = Readonly<{
   diagnostics: string;
   submittedWallMs: number;
   finishedWallMs: number;
+  /** Whether a node has failed to hand in its logs. */
+  hasLostLogs?: true;
   /** By the containers that have ended. */
   consumed: { memoryMbSeconds: number; vcoreSeconds: number };
   preempted?: Preempted;

@@ -5,7 +5,11 @@ import type { Host } from '../host/host.ts';
 import type { Argument, Response } from '../protocol/protocol.ts';
 import type { Token } from '../protocol/security.ts';
 import { ApplicationMasterProtocol } from '../protocol/yarn/application-master.ts';
-import { ApplicationMasterNotRegisteredException, present } from '../protocol/yarn/exceptions.ts';
+import {
+  ApplicationMasterNotRegisteredException,
+  InvalidApplicationMasterRequestException,
+  present,
+} from '../protocol/yarn/exceptions.ts';
 import type {
   Container,
   ContainerId,
@@ -71,6 +75,7 @@ export class SchedulerClient {
   #unsentReleases: ContainerId[] = [];
   #responseId = 0;
   #lastRequestAtMs = 0;
+  #resyncing: Promise<void> | undefined;
   #wake: Deferred<void> | undefined;
   #stopped = false;
 
@@ -91,9 +96,6 @@ export class SchedulerClient {
       ...this.options.endpoint,
     };
     const { maximumCapability, queue } = await this.#rpc.call('registerApplicationMaster', endpoint);
-    this.#responseId = 0;
-    this.#asks.resendAll();
-    this.#unsentReleases = [...this.#releasing.values()];
     return { maximumCapability: present(maximumCapability, 'the maximum capability'), queue };
   }
 
@@ -164,13 +166,28 @@ export class SchedulerClient {
 
   /** A ResourceManager that restarted still knows the attempt, but wants it to register again. */
   async #whileRegistered<T>(call: () => Promise<T>): Promise<T> {
-    try {
-      return await call();
-    } catch (error) {
-      if (!ApplicationMasterNotRegisteredException.is(error)) throw error;
-      await this.register();
-      return call();
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (!ApplicationMasterNotRegisteredException.is(error)) throw error;
+      }
+      // `run` and `finish` may find out at the same time.
+      this.#resyncing ??= this.#resync().finally(() => {
+        this.#resyncing = undefined;
+      });
+      await this.#resyncing;
     }
+  }
+
+  async #resync(): Promise<void> {
+    await this.register().catch((error) => {
+      // "Already registered": the call was repeated after its answer had been lost.
+      if (!InvalidApplicationMasterRequestException.is(error)) throw error;
+    });
+    this.#responseId = 0;
+    this.#asks.resendAll();
+    this.#unsentReleases = [...this.#releasing.values()];
   }
 
   /** A retry repeats the response id, so the scheduler replays its answer and no news is lost. */

@@ -58,7 +58,7 @@ export class Application {
   readonly nodes = new Set<ClusterNode>();
   /** Its place in the scheduler, until it is over. */
   claimant: Claimant | undefined;
-  readonly logs = new LogAggregation();
+  readonly logs: LogAggregation;
   #lifetime: Timer | undefined;
 
   /** Nothing happens until `accept`, `reject` or `resume`. */
@@ -76,6 +76,7 @@ export class Application {
       masterRequests,
     };
     this.holdings = new Holdings(context);
+    this.logs = new LogAggregation(record, () => this.#change({ hasLostLogs: true }));
     this.attempts = attempts.map((attempt, index) => new Attempt(context, this, index + 1, attempt));
   }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import type { Program } from '../../support/program.ts';
 import { startJava } from './jvm.ts';
 import { type Peer, PeerHome, type PeerOptions, type Settings } from './peer.ts';
 
@@ -34,16 +35,22 @@ const DAEMON_SETTINGS: Settings = {
   'yarn.resourcemanager.connect.retry-interval.ms': '100',
 };
 
+export type Daemons = Peer &
+  Readonly<{ restartResourceManager(whileDown: () => Promise<unknown>): Promise<void> }>;
+
 /** Each daemon in a JVM of its own, as in production. Resolves once every worker has registered. */
-export function startDaemons({ dataNodes = 0, nodeManagers = 0, set }: PeerOptions): Promise<Peer> {
+export function startDaemons({ dataNodes = 0, nodeManagers = 0, set }: PeerOptions): Promise<Daemons> {
   return PeerHome.launch(async (home) => {
     const addresses = await freeAddresses(MASTER_ADDRESS_KEYS);
     const defaultFs = dataNodes > 0 ? `hdfs://${addresses['dfs.namenode.rpc-address']}` : 'file:///';
     await home.configure({ ...addresses, 'fs.defaultFS': defaultFs, ...set });
     if (dataNodes > 0) await formatNameNode(home);
+    const startResourceManager = () =>
+      startDaemon(home, RESOURCE_MANAGER, 'rm1', /Transitioned to active state/);
+    let resourceManager = nodeManagers > 0 ? startResourceManager() : undefined;
     await Promise.all([
       dataNodes > 0 && startDaemon(home, NAME_NODE, 'nn1', /NameNode RPC up at/),
-      nodeManagers > 0 && startDaemon(home, RESOURCE_MANAGER, 'rm1', /Transitioned to active state/),
+      resourceManager,
       ...names('dn', dataNodes).map((name) =>
         startDaemon(home, DATA_NODE, name, /Successfully sent block report/),
       ),
@@ -51,7 +58,14 @@ export function startDaemons({ dataNodes = 0, nodeManagers = 0, set }: PeerOptio
         startDaemon(home, NODE_MANAGER, name, /Registered with ResourceManager/),
       ),
     ]);
-    return {};
+    return {
+      async restartResourceManager(whileDown: () => Promise<unknown>) {
+        await (await resourceManager)?.stop();
+        await whileDown();
+        resourceManager = startResourceManager();
+        await resourceManager;
+      },
+    };
   });
 }
 
@@ -65,9 +79,10 @@ async function startDaemon(
   mainClass: string,
   name: string,
   readyLine: RegExp,
-): Promise<void> {
+): Promise<Program> {
   const daemon = await home.start(mainClass, ownSettings(home, name));
   await daemon.waitFor('stderr', readyLine);
+  return daemon;
 }
 
 /** Settings that must not reach clients or other daemons through the shared `confDir`. */

@@ -12,6 +12,8 @@ import { decodeCredentials, findToken } from '../../../shared/yarn/credentials.t
 import { TokenKind, YarnTokens } from '../../../shared/yarn/tokens.ts';
 
 const secret = Buffer.from('the secret of a test cluster');
+/** Long enough to find that a connection died with its ResourceManager, and to outlast a failed journal. */
+const RETRY_FOR_MS = 5000;
 export const tokens = new YarnTokens(secret);
 
 export function ask(count, memoryMb = 1024, more = {}) {
@@ -28,7 +30,15 @@ export function withResourceManager(keys, story: (rig: WireRig) => Promise<void>
   const sim = new Simulation({ seed: 1 });
   return sim.run(async () => {
     const setup = { name: 'rm1', config: new Configuration(keys), dataDir: '/rm1', secret, superuser: 'ann' };
-    await story(new WireRig(sim, await startResourceManager(sim.machine('master').boot('rm1').host, setup)));
+    const start = (changes = {}, adapt = (host) => host) => {
+      const config = setup.config.with(changes);
+      return startResourceManager(adapt(sim.machine('master').boot('rm1').host), {
+        ...setup,
+        config,
+        currentSettings: () => config,
+      });
+    };
+    await story(new WireRig(sim, await start(), start));
   });
 }
 
@@ -38,12 +48,25 @@ class WireRig {
 
   constructor(
     readonly sim,
-    readonly manager,
+    public manager,
+    private readonly start,
   ) {
     this.host = sim.machine('client').boot('client').host;
-    this.client = new RpcClient(this.host, ApplicationClientProtocol, {
-      address: manager.clientAddress,
-      user: 'ann',
+    this.client = this.clientOf('ann');
+  }
+
+  /** Cuts the ResourceManager's power, and starts it with these settings on top of the first ones. */
+  async restart(changes?, adaptHost?) {
+    await this.sim.machine('master').losePower();
+    await this.sleep(100);
+    this.manager = await this.start(changes, adaptHost);
+  }
+
+  clientOf(user) {
+    return new RpcClient(this.host, ApplicationClientProtocol, {
+      address: this.manager.clientAddress,
+      user,
+      retryForMs: RETRY_FOR_MS,
     });
   }
 
@@ -77,13 +100,21 @@ class WireRig {
   master(token) {
     const rpc = new RpcClient(this.host, ApplicationMasterProtocol, {
       address: this.manager.schedulerAddress,
+      retryForMs: RETRY_FOR_MS,
       token,
     });
     let responseId = 0;
     return {
       rpc,
-      register: () =>
-        rpc.call('registerApplicationMaster', { host: 'am', rpcPort: 7, trackingUrl: 'http://am' }),
+      async register() {
+        const greeting = await rpc.call('registerApplicationMaster', {
+          host: 'am',
+          rpcPort: 7,
+          trackingUrl: 'http://am',
+        });
+        responseId = 0;
+        return greeting;
+      },
       finish: (finalStatus) => rpc.call('finishApplicationMaster', { finalStatus, diagnostics: 'All done' }),
       async allocate(request = {}) {
         const response = await rpc.call('allocate', { responseId, ...request });
@@ -102,6 +133,7 @@ class WireRig {
     return {
       ...this.master(findToken(credentials, TokenKind.amRm)),
       containerId,
+      containerToken,
       credentials,
       launchContext,
     };
@@ -128,7 +160,11 @@ class FakeNode {
     address,
     readonly name,
   ) {
-    this.rpc = new RpcClient(host, NodeTrackerProtocol, { address, token: daemonToken(secret, name) });
+    this.rpc = new RpcClient(host, NodeTrackerProtocol, {
+      address,
+      token: daemonToken(secret, name),
+      retryForMs: RETRY_FOR_MS,
+    });
   }
 
   async register(registration = {}) {
