@@ -2,12 +2,10 @@
 // SEEDS=7,22 replays those seeds, and SEEDS=1..500 searches further.
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../services/cluster/index.ts';
+import { seedsToRun } from '../support/seeds.ts';
 import { runJava, startMiniCluster } from './harness/index.ts';
 
-const SEEDS = (process.env.SEEDS ?? '1..30').split(',').flatMap((range) => {
-  const [first, last = first] = range.split('..').map(Number);
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-});
+const SEEDS = seedsToRun('1..30');
 const STEPS = 150;
 const DATA_NODES = 3;
 

@@ -199,15 +199,11 @@ export class FairPolicy implements Policy {
     const { increment, reservationMultiple, reservableNodes } = this.#settings;
     const { account, partition, used } = claim;
     const calculator = calculatorOf(this.queues.rulesOf(account.queue).sharing);
-    const isBelow = (a: Resource, b: Resource): boolean => calculator.compare(a, b, partition.total) < 0;
-    if (
-      isBelow(
-        size,
-        eachKind((kind) => Math.floor(increment[kind] * reservationMultiple)),
-      )
-    )
-      return 0;
-    if (!isBelow(used, this.shares.ofClaims(account).get(claim) ?? NO_RESOURCES)) return 0;
+    const { total } = partition;
+    const large = eachKind((kind) => Math.floor(increment[kind] * reservationMultiple));
+    if (calculator.compare(size, large, total) < 0) return 0;
+    const share = this.shares.ofClaims(account).get(claim) ?? NO_RESOURCES;
+    if (calculator.share(used, total) >= calculator.share(share, total)) return 0;
     return Math.ceil(Math.fround(partition.size * reservableNodes));
   }
 

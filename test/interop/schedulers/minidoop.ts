@@ -1,4 +1,5 @@
 import { choosePolicy } from '../../../services/resourcemanager/policies.ts';
+import { Preemptor } from '../../../services/resourcemanager/preemption/preemptor.ts';
 import type { Claimant } from '../../../services/resourcemanager/scheduler/claimant.ts';
 import { NO_LABEL, PoolNode } from '../../../services/resourcemanager/scheduler/partition.ts';
 import type { Policy } from '../../../services/resourcemanager/scheduler/policy.ts';
@@ -23,6 +24,7 @@ export function playOnMinidoop({ settings, nodes, steps }: Scenario): Result {
     if (step.kind === 'submit') player.submit(step);
     else if (step.kind === 'ask') player.ask(step);
     else if (step.kind === 'finish') player.finish(step);
+    else if (step.kind === 'preempt') player.preempt();
     else snapshots.push(player.settle(step));
   }
   return { snapshots };
@@ -84,6 +86,22 @@ class Player {
       for (const grant of grants) this.#scheduler.release(grant);
     this.#scheduler.removeClaimant(claimant);
     this.#claimants.delete(application);
+  }
+
+  preempt(): void {
+    const scheduler = this.#scheduler;
+    let check = (): void => {};
+    const after = (_delayMs, callback) => {
+      check = callback;
+      return { cancel() {} };
+    };
+    const enforcer = { preempt: (grant) => scheduler.retract(grant), allocateSoon() {} };
+    const preemptor = new Preemptor({ monotonicMs: () => 0, wallMs: () => 0, after }, scheduler, enforcer);
+    scheduler.allocate(0);
+    do {
+      preemptor.noteAllocation();
+      check();
+    } while (scheduler.allocate(0).grants.length > 0);
   }
 
   settle({ label = NO_LABEL }: StepOf<'settle'>): Snapshot {

@@ -17,6 +17,8 @@ export type Step = Readonly<
   /** Replaces what the application still wants. Does nothing if it was refused. */
   | { kind: 'ask'; application: string; size: Resource; count: number; label?: string }
   | { kind: 'finish'; application: string }
+  /** Preempts and allocates until nothing changes. Only for the FairScheduler, with no timeouts or waits. */
+  | { kind: 'preempt' }
   /** Allocates until nothing changes, then takes a snapshot, with the queues as they stand in that partition. */
   | { kind: 'settle'; label?: string }
 >;

@@ -5,8 +5,11 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -60,6 +63,7 @@ public class SchedulerScenarios {
         case "submit" -> submit(name, step);
         case "ask" -> ask(applications.get(name), step);
         case "finish" -> Optional.ofNullable(applications.remove(name)).ifPresent(bare::finish);
+        case "preempt" -> preempt((FairScheduler) bare.scheduler);
         case "settle" -> {
           settle();
           snapshots.add(Map.of("applications", holdings(), "queues", shares(label(step)), "places", places()));
@@ -90,6 +94,23 @@ public class SchedulerScenarios {
       if (bare.scheduler instanceof FairScheduler fair) fair.update();
       nodes.forEach(bare::heartbeat);
       quiet = holdings().equals(before) ? quiet + 1 : 0;
+    }
+  }
+
+  /** The work of the preemption thread, which is not started, and is private. */
+  private void preempt(FairScheduler fair) throws ReflectiveOperationException {
+    Object thread = FieldUtils.readField(fair, "preemptionThread", true);
+    Object starvedApps = MethodUtils.invokeMethod(fair.getContext(), true, "getStarvedApps");
+    var starved = (Queue<?>) FieldUtils.readField(starvedApps, "appsToProcess", true);
+    for (Object before = null; !holdings().equals(before); settle()) {
+      before = holdings();
+      starved.clear();
+      fair.update();
+      var victims = new ArrayList<Object>();
+      for (Object application; (application = starved.poll()) != null; ) {
+        victims.addAll((List<?>) MethodUtils.invokeMethod(thread, true, "identifyContainersToPreempt", application));
+      }
+      for (Object victim : victims) fair.killContainer((RMContainer) victim);
     }
   }
 
