@@ -1,9 +1,12 @@
 // Queues, in the words of Hadoop's client protocol.
 import type { Encodable } from '../../shared/protocol/schema.ts';
 import type { EncodableQueueInfo, QueueStatistics } from '../../shared/protocol/yarn/reports.ts';
+import { CapacityPolicy } from './capacity/policy.ts';
+import type { QueueRules } from './capacity/rules.ts';
 import { FairPolicy } from './fair/policy.ts';
 import type { Account } from './scheduler/account.ts';
 import { fraction } from './scheduler/calculator.ts';
+import { NO_LABEL } from './scheduler/partition.ts';
 import type { Policy } from './scheduler/policy.ts';
 import type { Queue } from './scheduler/queue.ts';
 import { Usage } from './scheduler/resources.ts';
@@ -19,20 +22,37 @@ export function queueInfo(scheduler: Scheduler, queue: Queue, depth: number): En
   return {
     schedulerType: policy.name,
     state: stateOf(policy, account),
-    ...(policy instanceof FairPolicy ? fairInfo(policy, account) : capacityInfo(policy, account)),
+    ...(policy instanceof FairPolicy && fairInfo(policy, account)),
+    ...(policy instanceof CapacityPolicy && capacityInfo(policy, account)),
     statistics: statisticsOf(account),
     children: depth > 0 ? queue.children.map((child) => queueInfo(scheduler, child, depth - 1)) : [],
   };
 }
 
-function capacityInfo(policy: Policy, account: Account): EncodableQueueInfo {
+function capacityInfo(policy: CapacityPolicy, account: Account): EncodableQueueInfo {
   const { queue } = account;
+  const rules = policy.rulebook.of(queue);
   return {
     name: queue.name,
     path: queue.path,
     ...capacitiesOf(policy, account),
-    defaultLabel: policy.terms(queue).defaultLabel,
+    weight: weightOf(rules, NO_LABEL),
+    maxParallelApps: Math.min(rules.maxParallel, MOST_INT),
+    accessibleLabels: rules.labels,
+    defaultLabel: rules.terms.defaultLabel,
+    ...preemptionOf(policy, account),
   };
+}
+
+/** -1 for a capacity that is not written as a weight. */
+export function weightOf({ bounds }: QueueRules, label: string): number {
+  const portion = bounds.get(label)?.capacity.memoryMb;
+  return portion?.unit === 'weight' ? portion.amount : -1;
+}
+
+/** Containers are only ever preempted for another queue. */
+export function preemptionOf({ preemption }: CapacityPolicy, account: Account): EncodableQueueInfo {
+  return { preemptionDisabled: preemption?.isExempt(account) ?? true, intraQueuePreemptionDisabled: true };
 }
 
 function fairInfo(policy: FairPolicy, account: Account): EncodableQueueInfo {

@@ -129,6 +129,21 @@ test('the shell moves, reprioritizes, signals, fails and expires an application'
   expect((await yarn(`application -status ${id}`)).stdout).toContain('exceeded the lifetime period');
 });
 
+test('access lists keep others from seeing or changing an application', async () => {
+  const acls = { 'application-acls': { entry: [{ key: 'VIEW_APP', value: 'vera' }] } };
+  const id = await rest.submit('ann', 'sleep 600', {}, acls);
+  const seenBy = async (user) => (await rest.send(`GET /apps/${id}?user.name=${user}`)).json.app;
+  expect(await seenBy('vera')).toHaveProperty('diagnostics');
+  expect(await seenBy('bob')).not.toHaveProperty('diagnostics');
+  expect(await yarn(`applicationattempt -list ${id}`, 'bob')).toMatchObject({ exitCode: 1, stdout: '' });
+
+  const changes = { state: 'KILLED', queue: 'batch', priority: 3 };
+  for (const [field, value] of Object.entries(changes)) {
+    expect((await rest.send(`PUT /apps/${id}/${field}?user.name=vera`, { [field]: value })).status).toBe(403);
+  }
+  expect((await yarn(`application -kill ${id}`, 'ann')).stdout).toBe(`Killing application ${id}\n`);
+});
+
 test.each([
   ['GET /apps/application_1_1', undefined, 404, /app with id: application_1_1 not found/],
   ['GET /apps?limit=many', undefined, 400, /limit value must be a number/],

@@ -73,7 +73,7 @@ function printFairQueue(output: Printer, info: QueueInfo): void {
   const amount = (memoryMb: number, vcores: number): string => `<memory : ${memoryMb}, vCores:${vcores}>`;
   const isPreemptable = info.preemptionDisabled;
   printFields(output, `Queue Name : ${info.name}`, {
-    Weight: formatDecimal(info.weight),
+    Weight: formatDecimal(info.weight ?? -1),
     State: plainName(info.state),
     MinResource: amount(info.minimumMb, info.minimumVcores),
     MaxResource: amount(info.maximumMb, info.maximumVcores),
@@ -91,8 +91,8 @@ function figuresOf(info: QueueInfo): Record<(typeof FIGURES)[number], string> {
     Capacity: percent(info.capacity),
     'Current Capacity': percent(info.currentCapacity),
     'Maximum Capacity': percent(info.maximumCapacity),
-    Weight: bare(info.weight),
-    'Maximum Parallel Apps': String(info.maxParallelApps),
+    Weight: bare(info.weight ?? -1),
+    'Maximum Parallel Apps': String(info.maxParallelApps ?? -1),
   };
 }
 

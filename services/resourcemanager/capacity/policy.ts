@@ -36,9 +36,9 @@ export class CapacityPolicy implements Policy {
   readonly calculator: Calculator;
   readonly preemption: CapacityPreemption | undefined;
   readonly #settings: CapacitySettings;
-  readonly #rulebook: Rulebook;
+  readonly rulebook: Rulebook;
   readonly #shares: Shares;
-  readonly #limits: Limits;
+  readonly limits: Limits;
   readonly #router: Router;
 
   /** Throws a `ConfigurationError` that names the queue, the key and the reason. */
@@ -46,20 +46,20 @@ export class CapacityPolicy implements Policy {
     const config = withQueues(given);
     this.#settings = readCapacitySettings(config);
     this.calculator = this.#settings.calculator;
-    this.#rulebook = new Rulebook(config, this.#settings);
-    this.#shares = new Shares(this.#rulebook);
-    this.#limits = new Limits(this.#rulebook, this.#shares);
-    this.#router = new Router(this.#rulebook, readMappings(config), () => this.#shares.forget());
+    this.rulebook = new Rulebook(config, this.#settings);
+    this.#shares = new Shares(this.rulebook);
+    this.limits = new Limits(this.rulebook, this.#shares);
+    this.#router = new Router(this.rulebook, readMappings(config), () => this.#shares.forget());
     const preemption = readCapacityPreemption(config);
     this.preemption =
       preemption &&
-      new CapacityPreemption(preemption, this, ({ account, user }) => this.#limits.onUser(account, user));
+      new CapacityPreemption(preemption, this, ({ account, user }) => this.limits.onUser(account, user));
   }
 
   layout(current: QueueTree, former?: Policy): QueueLayout {
-    if (!(former instanceof CapacityPolicy)) return this.#rulebook.layout(current);
-    this.#rulebook.checkFollows(former.#rulebook, current);
-    return this.#rulebook.layout(current, former.#rulebook);
+    if (!(former instanceof CapacityPolicy)) return this.rulebook.layout(current);
+    this.rulebook.checkFollows(former.rulebook, current);
+    return this.rulebook.layout(current, former.rulebook);
   }
 
   standing(account: Account): QueueStanding {
@@ -67,7 +67,7 @@ export class CapacityPolicy implements Policy {
   }
 
   terms(queue: Queue): QueueTerms {
-    const { terms } = this.#rulebook.of(queue);
+    const { terms } = this.rulebook.of(queue);
     return { ...terms, defaultLifetimeMs: terms.defaultLifetimeMs ?? terms.maximumLifetimeMs };
   }
 
@@ -76,11 +76,11 @@ export class CapacityPolicy implements Policy {
   }
 
   permits(person: Person, access: 'submit' | 'administer', { lineage }: Queue): boolean {
-    return lineage.some((queue) => this.#rulebook.of(queue).access[access](person));
+    return lineage.some((queue) => this.rulebook.of(queue).access[access](person));
   }
 
   mayUseLabel(queue: Queue, label: string): boolean {
-    return reaches(this.#rulebook.of(queue).labels, label);
+    return reaches(this.rulebook.of(queue).labels, label);
   }
 
   mostReservations({ count }: Ask): number {
@@ -88,7 +88,7 @@ export class CapacityPolicy implements Policy {
   }
 
   refusal(queue: Queue, user: string): string | undefined {
-    const { leaf, stopped, madeBy } = this.#rulebook.of(queue);
+    const { leaf, stopped, madeBy } = this.rulebook.of(queue);
     if (leaf === undefined) return `Queue ${queue.path} is not a leaf queue`;
     if (stopped) return `Queue ${queue.path} is STOPPED`;
     const root = queue.lineage.at(-1) ?? queue;
@@ -97,12 +97,21 @@ export class CapacityPolicy implements Policy {
     if (root.applications >= this.#settings.maxApplications) return full(root);
     // Its guarantee comes and goes, and with it would the room for applications.
     if (madeBy === 'managed') return undefined;
-    const most = leaf.maxApplications ?? this.#shareOfApplications(queue, root);
-    if (queue.applications >= most) return full(queue);
+    const { inAll, perUser } = this.mostApplications(queue);
+    if (queue.applications >= inAll) return full(queue);
     const owned = queue.applicationsByUser.get(user) ?? 0;
-    const userShare = (leaf.minimumUserPercent / 100) * leaf.userLimitFactor;
-    const isAtLimit = owned >= Math.trunc(Math.fround(most * userShare));
-    return isAtLimit ? `Queue ${queue.path} already has ${owned} applications from user ${user}` : undefined;
+    return owned >= perUser
+      ? `Queue ${queue.path} already has ${owned} applications from user ${user}`
+      : undefined;
+  }
+
+  mostApplications(leaf: Queue): Readonly<{ inAll: number; perUser: number }> {
+    const { maxApplications, minimumUserPercent, userLimitFactor } = this.rulebook.ofLeaf(leaf);
+    const inAll = maxApplications ?? this.#shareOfApplications(leaf, leaf.lineage.at(-1) ?? leaf);
+    const userShare = Number.isFinite(userLimitFactor)
+      ? Math.min((minimumUserPercent / 100) * userLimitFactor, 1)
+      : 1;
+    return { inAll, perUser: Math.trunc(Math.fround(inAll * userShare)) };
   }
 
   compareQueues(a: Account, b: Account): number {
@@ -110,7 +119,7 @@ export class CapacityPolicy implements Policy {
   }
 
   compareClaims(a: Claim, b: Claim): number {
-    return compareClaims(a.claimant, b.claimant, this.#rulebook.ofLeaf(a.account.queue));
+    return compareClaims(a.claimant, b.claimant, this.rulebook.ofLeaf(a.account.queue));
   }
 
   limitOnActivating(claimant: Claimant): Limit | undefined {
@@ -126,16 +135,16 @@ export class CapacityPolicy implements Policy {
 
   /** As in Hadoop, a user is stopped only when already past the limit, so one container may overshoot it. */
   limitOnUser({ account, user, partition }: Claim): Limit | undefined {
-    const limit = this.#limits.onUser(account, user);
+    const limit = this.limits.onUser(account, user);
     if (this.calculator.compare(user.used, limit, partition.total) <= 0) return undefined;
-    const [due, ceiling] = [this.#limits.dueToEachUser(account), this.#limits.userCeiling(account)];
+    const [due, ceiling] = [this.limits.dueToEachUser(account), this.limits.userCeiling(account)];
     const isShared = this.calculator.compare(due, ceiling, partition.total) < 0;
     const key = isShared ? 'minimum-user-limit-percent' : 'user-limit-factor';
     return this.#limit('user-limit', account.queue, limit, user.used, key);
   }
 
   headroom({ account, user, partition }: Claim): Resource {
-    const room = lesser(minus(this.#limits.onUser(account, user), user.used), this.#limits.room(account));
+    const room = lesser(minus(this.limits.onUser(account, user), user.used), this.limits.room(account));
     const rounded = eachKind((kind) => roundDown(room[kind], partition.minimum[kind]));
     return this.calculator === DOMINANT ? rounded : { ...rounded, vcores: partition.total.vcores };
   }
@@ -169,7 +178,7 @@ export class CapacityPolicy implements Policy {
     const limit = maxParallelByUser.get(user) ?? maxParallelPerUser ?? Number.POSITIVE_INFINITY;
     const used = leaf.activeByUser.get(user) ?? 0;
     if (used >= limit) return { kind: 'user-running', queue: leaf, limit, used, key: maxParallelKey(user) };
-    const mostIn = (queue: Queue): number => this.#rulebook.of(queue).maxParallel;
+    const mostIn = (queue: Queue): number => this.rulebook.of(queue).maxParallel;
     const full = leaf.lineage.find((queue) => queue.activeApplications >= mostIn(queue));
     return (
       full && this.#limit('queue-running', full, mostIn(full), full.activeApplications, 'max-parallel-apps')
@@ -185,12 +194,12 @@ export class CapacityPolicy implements Policy {
         ? undefined
         : this.#limit(kind, queue, limit, used, key);
     return (
-      check('queue-masters', account.masters, this.#limits.onMasters(account)) ??
-      check('user-masters', user.masters, this.#limits.onMastersOf(account, user))
+      check('queue-masters', account.masters, this.limits.onMasters(account)) ??
+      check('user-masters', user.masters, this.limits.onMastersOf(account, user))
     );
   }
 
   #limit(kind: Limit['kind'], queue: Queue, limit: Limit['limit'], used: Limit['used'], key: string): Limit {
-    return { kind, queue, limit, used, key: this.#rulebook.of(queue).keys.fullKey(key) };
+    return { kind, queue, limit, used, key: this.rulebook.of(queue).keys.fullKey(key) };
   }
 }

@@ -48,7 +48,7 @@ export class CapacityPreemption implements PreemptionRules {
   #boundsOf(leaf: Account): Bounds {
     const { guarantee, maximum } = this.policy.standing(leaf);
     return {
-      least: this.#isExempt(leaf) ? leaf.held : lesser(leaf.held, guarantee),
+      least: this.isExempt(leaf) ? leaf.held : lesser(leaf.held, guarantee),
       most: this.#needsWithin(leaf, maximum).reduce((sum, { amount }) => plus(sum, amount), leaf.held),
     };
   }
@@ -86,7 +86,7 @@ export class CapacityPreemption implements PreemptionRules {
     };
   }
 
-  #isExempt({ queue }: Account): boolean {
+  isExempt({ queue }: Account): boolean {
     const choices = queue.lineage.map(({ path }) => this.settings.exemptions.get(path));
     return choices.find((choice) => choice !== undefined) ?? false;
   }

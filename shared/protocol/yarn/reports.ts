@@ -275,9 +275,9 @@ const queueFields = {
   /** The FairScheduler sends the opposite: whether the queue can be preempted. */
   preemptionDisabled: optional(11, bool),
   intraQueuePreemptionDisabled: optional(13, bool),
-  weight: defaulted(14, float, 0),
+  weight: optional(14, float),
   path: defaulted(15, string, ''),
-  maxParallelApps: defaulted(16, int32, 0),
+  maxParallelApps: optional(16, int32),
   schedulerType: optional(17, string),
   // The rest are the FairScheduler's.
   minimumVcores: defaulted(18, int32, 0),
