@@ -42,6 +42,25 @@ export class CapacityPreemption implements PreemptionRules {
       donors: over.map(({ leaf, ideal }) => this.#donor(leaf, ideal)),
       // Only a part is taken at a time, since many containers would soon end by themselves.
       allowance: eachKind((kind) => Math.min(excessIn(kind), total[kind] * mostPerRound) * pace),
+      lastResort: () =>
+        this.#assessGuarantees(
+          leaves.map(({ leaf }) => leaf),
+          root.partition.minimum,
+        ),
+    };
+  }
+
+  /**
+   * What queues hold above their ideal shares may be too scattered to make room for a large container. To honour
+   * a guarantee, they then give of all that they hold above their own.
+   */
+  #assessGuarantees(leaves: readonly Account[], allowance: Resource): Assessment {
+    const guaranteeOf = (leaf: Account): Resource => this.policy.standing(leaf).guarantee;
+    const over = leaves.filter((leaf) => !this.#isExempt(leaf) && this.#mustGive(leaf, guaranteeOf(leaf)));
+    return {
+      needs: leaves.flatMap((leaf) => this.#needsWithin(leaf, guaranteeOf(leaf))),
+      donors: over.reverse().map((leaf) => this.#donor(leaf, guaranteeOf(leaf))),
+      allowance,
     };
   }
 

@@ -77,17 +77,16 @@ export class Preemptor {
     if (watching || this.hasWarnings) this.#checkAfter(delayMs);
   }
 
-  #plan(partition: Partition, { needs, donors, allowance }: Assessment): Eviction[] {
+  #plan(partition: Partition, { needs, donors, allowance, lastResort }: Assessment): Eviction[] {
     const starved = needs.filter(({ claim, amount }) =>
       claim.asks.inOrder.some(({ size }) => partition.calculator.fits(size, amount)),
     );
     if (starved.length === 0) return [];
     this.#cancelOthersReservations(partition, starved);
-    if (donors.length === 0) return [];
     const victims = new Victims(donors, (grant) => this.isWarned(grant));
     const plan = new Plan(this.scheduler, partition, victims, allowance);
-    for (const need of starved) plan.meet(need);
-    return plan.evictions;
+    if (donors.length > 0) for (const need of starved) plan.meet(need);
+    return plan.evictions.length === 0 && lastResort ? this.#plan(partition, lastResort()) : plan.evictions;
   }
 
   /** Room that is only being saved up costs no work to take. What the starved can't use is reserved again. */

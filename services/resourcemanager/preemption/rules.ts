@@ -23,6 +23,8 @@ export type Assessment = Readonly<{
   allowance?: Resource;
   /** Whether the passing of time alone could add a need. */
   watching?: boolean;
+  /** Harsher terms, for when these make room for nothing. */
+  lastResort?(): Assessment;
 }>;
 
 /** Room is made for as many of the claim's next containers as fit in the amount. */

@@ -179,9 +179,12 @@ export class Scheduler {
     const grants: Grant[] = [];
     for (const choice of this.#choices(round)) {
       const { ask, node } = choice;
+      const reserved = this.reservations.for(ask).length;
       if (ask.claim.partition.calculator.fits(ask.size, node.free)) grants.push(this.#grant(choice));
       else this.reservations.add(choice);
-      if (grants.length === maxGrants) return { grants, retryAtMs: nowMs };
+      // A round counts on room only shrinking, so a reservation that is given up calls for a new one.
+      const hasFreedRoom = this.reservations.for(ask).length < reserved;
+      if (hasFreedRoom || grants.length === maxGrants) return { grants, retryAtMs: nowMs };
     }
     return { grants, retryAtMs: round.retryAtMs };
   }

@@ -124,6 +124,16 @@ test('for a large container, only one node is cleared', () => {
   expect([gbOf(starved), rig.preempted.length]).toEqual([8, 8]);
 });
 
+test('a guarantee is honoured even when the excess over the ideal share is too scattered for it', () => {
+  const rig = new ClockedRig(configOf({}));
+  const hog = rig.submit('a', [row('*', 90)]);
+  rig.allocate();
+  // Each node has 1 GB free. The ideal share of `a` is 84 GB, and two nodes can't be cleared with 6 GB.
+  const starved = rig.submit('b', [row('*', 2, { gb: 8 })]);
+  rig.pass(100_000);
+  expect([gbOf(hog), gbOf(starved)]).toEqual([76, 16]);
+});
+
 test('one large victim makes room for several small containers', () => {
   const rig = new ClockedRig(configOf({}, AT_ONCE));
   rig.submit('a', [row('*', 1000, { gb: 5 })]);

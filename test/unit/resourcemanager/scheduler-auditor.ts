@@ -3,7 +3,7 @@ import { ClockedRig } from './clocked-rig.ts';
 import { isWithin, LABEL, LEAVES } from './queue-shapes.ts';
 import { GB, row } from './scheduler-rig.ts';
 
-const pick = (items, at) => [...items][at % [...items].length];
+const pick = ([...items], at) => items[at % items.length];
 const sum = (amounts, kind) => amounts.reduce((total, amount) => total + amount[kind], 0);
 const sizes = (containers) => containers.map(({ size }) => size);
 

@@ -37,7 +37,7 @@ const stories = fc.array(
   { minLength: 40, maxLength: 70 },
 );
 
-describe.each(POLICIES.slice(0, 1))('$name', (policy) => {
+describe.each(POLICIES)('$name', (policy) => {
   test('no grant breaks a limit, no room is wasted, and nothing leaks', () => {
     const property = fc.property(shapes, fc.boolean(), stories, (shape, preempts, story) => {
       const auditor = new Auditor(policy, shape, preempts);
