@@ -2,7 +2,8 @@
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Account, UserAccount } from '../scheduler/account.ts';
 import { NO_LABEL, type Partition } from '../scheduler/partition.ts';
-import { eachKind, lesser, minus, plus, roundDown, roundUp } from '../scheduler/resources.ts';
+import type { Queue } from '../scheduler/queue.ts';
+import { eachKind, lesser, minus, NO_RESOURCES, plus, roundDown, roundUp } from '../scheduler/resources.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Shares } from './shares.ts';
 
@@ -30,14 +31,24 @@ export class Limits {
 
   /** An even split among the users who want more, but no less than their minimum percentage. */
   dueToEachUser(account: Account): Resource {
-    const { partition, queue, usedByAskingUsers } = account;
+    const { partition, queue } = account;
     const { minimumUserPercent } = this.rulebook.ofLeaf(queue);
-    const capacity = this.#capacity(account);
-    const consumed = wholeContainers(times(partition.total, this.#consumedShare(account)), partition);
-    const isBorrowing = partition.calculator.compare(consumed, capacity, partition.total) >= 0;
-    const current = isBorrowing ? plus(consumed, partition.minimum) : capacity;
-    const evenSplit = times(plus(usedByAskingUsers, partition.minimum), 1 / this.#askingWeight(account));
-    return larger(evenSplit, times(current, minimumUserPercent / 100), partition);
+    const { userWeights } = this.rulebook.of(queue);
+    // Then no split is more than the whole queue, and the users need not be looked at.
+    if (minimumUserPercent === 100 && userWeights.size === 0)
+      return this.#currentCapacity(account, partition.calculator.share(account.used, partition.total));
+
+    let [consumedShare, sharedOut, weights] = [0, partition.minimum, 0];
+    for (const name of queue.applicationsByUser.keys()) {
+      const used = account.users.get(name)?.used ?? NO_RESOURCES;
+      // Users may differ in which resource they use most, so this can be more than the queue's own share.
+      consumedShare += partition.calculator.share(used, partition.total);
+      if (!hasActive(queue, name) || !wantsMore(queue, name)) continue;
+      sharedOut = plus(sharedOut, used);
+      weights += userWeights.get(name) ?? 1;
+    }
+    const least = times(this.#currentCapacity(account, consumedShare), minimumUserPercent / 100);
+    return larger(times(sharedOut, 1 / (weights || 1)), least, partition);
   }
 
   userCeiling(account: Account): Resource {
@@ -60,10 +71,11 @@ export class Limits {
   }
 
   onMastersOf(account: Account, user: UserAccount): Resource {
-    const { queue, partition, askingUsers } = account;
+    const { queue, partition } = account;
     const { minimumUserPercent, userLimitFactor } = this.rulebook.ofLeaf(queue);
     const weight = this.rulebook.of(queue).userWeights.get(user.name) ?? 1;
-    const userShare = Math.min(Math.max(minimumUserPercent / 100, 1 / Math.max(askingUsers, 1)) * weight, 1);
+    const evenSplit = minimumUserPercent === 100 ? 1 : 1 / Math.max(countContenders(queue, user.name), 1);
+    const userShare = Math.min(Math.max(minimumUserPercent / 100, evenSplit) * weight, 1);
     const scale = userLimitFactor === Number.POSITIVE_INFINITY ? 1 : userLimitFactor * userShare;
     const { guarantee } = this.shares.of(account).standing;
     return wholeContainers(times(guarantee, this.#masterShare(account) * scale), partition);
@@ -78,27 +90,41 @@ export class Limits {
     return larger(this.shares.of(account).standing.guarantee, account.partition.minimum, account.partition);
   }
 
-  /** Users may differ in which resource they use most, so their shares can add up to more than the queue's. */
-  #consumedShare({ queue, partition, users, used }: Account): number {
-    const { calculator, total } = partition;
-    // At 100%, either sum is beyond what any one user holds.
-    if (this.rulebook.ofLeaf(queue).minimumUserPercent === 100) return calculator.share(used, total);
-    let sum = 0;
-    for (const user of users.values()) sum += calculator.share(user.used, total);
-    return sum;
-  }
-
-  #askingWeight({ queue, users, askingUsers }: Account): number {
-    let sum = askingUsers;
-    for (const [name, weight] of this.rulebook.of(queue).userWeights)
-      if (users.get(name)?.askingClaims) sum += weight - 1;
-    return sum || 1;
+  /** Its guarantee or, once it has that, one container more than it holds. */
+  #currentCapacity(account: Account, consumedShare: number): Resource {
+    const { partition } = account;
+    const capacity = this.#capacity(account);
+    const consumed = wholeContainers(times(partition.total, consumedShare), partition);
+    const isBorrowing = partition.calculator.compare(consumed, capacity, partition.total) >= 0;
+    return isBorrowing ? plus(consumed, partition.minimum) : capacity;
   }
 
   #masterShare({ queue, partition }: Account): number {
     const { masterShare, masterShareByLabel } = this.rulebook.ofLeaf(queue);
     return masterShareByLabel.get(partition.label) ?? masterShare;
   }
+}
+
+function hasActive({ applicationsByUser, inactiveByUser }: Queue, user: string): boolean {
+  return applicationsByUser.get(user) !== inactiveByUser.get(user);
+}
+
+/** As in Hadoop, a wish in one partition counts in all, and so does an application that waits to start. */
+function wantsMore(leaf: Queue, user: string): boolean {
+  return leaf.inactiveByUser.has(user) || isAsking(leaf, user);
+}
+
+function isAsking({ accounts }: Queue, user: string): boolean {
+  return accounts.some(({ users }) => users.get(user)?.askingClaims);
+}
+
+/** The users who want more. The application whose start is in question does not count. */
+function countContenders(leaf: Queue, applicant: string): number {
+  const others = [...leaf.applicationsByUser.keys()].filter(
+    (user) => user !== applicant && wantsMore(leaf, user),
+  );
+  const hasOtherWishes = (leaf.inactiveByUser.get(applicant) ?? 0) > 1 || isAsking(leaf, applicant);
+  return others.length + Number(hasOtherWishes);
 }
 
 function times({ memoryMb, vcores }: Resource, factor: number): Resource {

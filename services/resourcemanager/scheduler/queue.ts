@@ -19,6 +19,7 @@ export class Queue {
   readonly claimants = new Set<Claimant>();
   readonly inactive = new Set<Claimant>();
   readonly applicationsByUser = new Map<string, number>();
+  readonly inactiveByUser = new Map<string, number>();
   readonly #accounts = new Map<Partition, Account>();
 
   constructor(
@@ -56,17 +57,20 @@ export class Queue {
   enter(claimant: Claimant): void {
     this.claimants.add(claimant);
     this.inactive.add(claimant);
+    tally(this.inactiveByUser, claimant.user, 1);
     this.#countApplication(claimant.user, 1);
   }
 
   activate(claimant: Claimant): void {
     this.inactive.delete(claimant);
+    tally(this.inactiveByUser, claimant.user, -1);
     this.#countActive(claimant.user, 1);
   }
 
   leave(claimant: Claimant): void {
     this.claimants.delete(claimant);
-    if (!this.inactive.delete(claimant)) this.#countActive(claimant.user, -1);
+    if (this.inactive.delete(claimant)) tally(this.inactiveByUser, claimant.user, -1);
+    else this.#countActive(claimant.user, -1);
     this.#countApplication(claimant.user, -1);
   }
 
@@ -76,19 +80,20 @@ export class Queue {
       queue.activeApplications += count;
       if (queue.parent !== undefined && (wasIdle || queue.activeApplications === 0)) queue.parent.revision++;
     }
-    const active = (this.activeByUser.get(user) ?? 0) + count;
-    if (active > 0) this.activeByUser.set(user, active);
-    else this.activeByUser.delete(user);
+    tally(this.activeByUser, user, count);
   }
 
   #countApplication(user: string, count: 1 | -1): void {
     for (const queue of this.lineage) queue.applications += count;
-    const owned = (this.applicationsByUser.get(user) ?? 0) + count;
-    if (owned > 0) {
-      this.applicationsByUser.set(user, owned);
-    } else {
-      this.applicationsByUser.delete(user);
+    tally(this.applicationsByUser, user, count);
+    if (!this.applicationsByUser.has(user))
       for (const account of this.#accounts.values()) account.users.delete(user);
-    }
   }
+}
+
+/** A user whose count falls to 0 leaves the map. */
+function tally(counts: Map<string, number>, user: string, change: 1 | -1): void {
+  const count = (counts.get(user) ?? 0) + change;
+  if (count > 0) counts.set(user, count);
+  else counts.delete(user);
 }

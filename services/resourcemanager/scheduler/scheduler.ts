@@ -173,7 +173,7 @@ export class Scheduler {
 
   /** Grants what can be granted now. After `maxGrants` it stops, and asks to be called again at once. */
   allocate(nowMs: number, maxGrants = Number.POSITIVE_INFINITY): Allocation {
-    this.#activateDue();
+    this.activateDue();
 
     const round = new Round(this.#policy, this.reservations, nowMs);
     const grants: Grant[] = [];
@@ -248,7 +248,7 @@ export class Scheduler {
   }
 
   /** In one order for all leaves, since they may compete for a parent's or a user's last place. */
-  #activateDue(): void {
+  activateDue(): void {
     const waiting = [...this.#dueForActivation].flatMap(({ inactive }) => [...inactive]);
     for (const claimant of waiting.sort((a, b) => b.priority - a.priority || a.order - b.order)) {
       if (this.#policy.limitOnActivating(claimant) === undefined) claimant.activate();

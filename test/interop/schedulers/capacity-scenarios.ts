@@ -51,14 +51,20 @@ class Writer {
       Array.from({ length: this.#between(2, 10) }, (_, index) =>
         this.#application(`${name}${index}`, varied ? this.#size() : common),
       ).flat();
+    const [first, second] = [wave('a'), wave('b')];
+    // Hadoop notes that a user wants more only when an ask rises from 0, as an ApplicationMaster's first does.
+    const askAgain = [...first, ...second].flatMap((step) =>
+      step.kind === 'ask' ? [{ ...step, count: 0 }, step] : [],
+    );
     return {
       settings: this.#settings,
       nodes: this.#labelled ? [...nodes, { ...whole, label: LABEL }] : nodes,
       steps: [
-        ...wave('a'),
+        ...first,
         { kind: 'settle' },
-        ...wave('b'),
+        ...second,
         { kind: 'finish', application: 'a0' },
+        ...askAgain,
         { kind: 'settle', label: this.#labelled ? LABEL : '' },
       ],
     };
@@ -94,6 +100,7 @@ class Writer {
       `${path}.capacity`,
       { percent, weight: `${this.#between(1, 9)}w`, absolute: absolute(1) }[style],
     );
+    if (style === 'absolute' && memoryMb < GB) return;
     if (style === 'absolute') this.#sometimes(3, `${path}.maximum-capacity`, absolute(1), absolute(2));
     else this.#sometimes(3, `${path}.maximum-capacity`, this.#between(percent, 100));
   }
