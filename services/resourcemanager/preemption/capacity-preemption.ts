@@ -56,7 +56,7 @@ export class CapacityPreemption implements PreemptionRules {
    */
   #assessGuarantees(leaves: readonly Account[], allowance: Resource): Assessment {
     const guaranteeOf = (leaf: Account): Resource => this.policy.standing(leaf).guarantee;
-    const over = leaves.filter((leaf) => !this.#isExempt(leaf) && this.#mustGive(leaf, guaranteeOf(leaf)));
+    const over = leaves.filter((leaf) => !this.isExempt(leaf) && this.#mustGive(leaf, guaranteeOf(leaf)));
     return {
       needs: leaves.flatMap((leaf) => this.#needsWithin(leaf, guaranteeOf(leaf))),
       donors: over.reverse().map((leaf) => this.#donor(leaf, guaranteeOf(leaf))),
