@@ -38,6 +38,8 @@ export function clientDefaults(settings: Readonly<Record<string, string>>): Reco
     'mapreduce.jobhistory.address': '${env.NM_HOST:-}',
     // The first user to submit a job would own Hadoop's /tmp/hadoop-yarn, and nobody else could write there.
     'yarn.app.mapreduce.am.staging-dir': '/tmp',
+    // Hadoop's clients and ApplicationMasters would sleep 30 s after losing a ResourceManager that is back in one.
+    'yarn.resourcemanager.connect.retry-interval.ms': '1000',
     ...POLL_INTERVALS_MS,
   };
 }

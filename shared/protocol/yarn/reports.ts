@@ -159,7 +159,7 @@ export const ContainerReport = message('hadoop.yarn.ContainerReportProto', {
   priority: optional(4, Priority),
   creationTimeMs: defaulted(5, int64, 0),
   finishTimeMs: defaulted(6, int64, 0),
-  diagnostics: optional(7, string),
+  diagnostics: defaulted(7, string, 'N/A'),
   logUrl: optional(8, string),
   exitStatus: defaulted(9, int32, 0),
   state: optional(10, ContainerState),
