@@ -40,7 +40,7 @@ test("Hadoop's yarn logs reads ours, from the node and from HDFS", async () => {
     ':\n199999\n200000\nEnd',
   );
   await kill();
-  expect(await expectSameAsHadoop()).toContain('\n200000\n');
+  expect(await expectSameAsHadoop('-am', '1')).toContain('\n200000\n');
   expect(await expectSameAsHadoop('-show_container_log_info')).toContain('AGGREGATED');
 });
 

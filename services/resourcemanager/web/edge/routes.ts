@@ -47,6 +47,8 @@ export function restRoutes(app: FastifyInstance, served: Served): void {
       serve(served, endpoint, request, reply);
     app.route({ method, url: `${PATH_PREFIX}${path}`, handler });
   }
+  // Hadoop's clients ask this first, to learn whether they have to authenticate.
+  app.options(`${PATH_PREFIX}/*`, async () => '');
   // Clients and health checks tell a live ResourceManager by its front page.
   for (const page of ['/', '/cluster']) app.get(page, (_request, reply) => reply.redirect(PATH_PREFIX));
 }
