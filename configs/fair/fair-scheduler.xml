@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <allocations>
-  <!-- Gets its minimum back within 30 seconds, and never loses a container. -->
+  <!-- Gets its minimum back in about 30 seconds, and never loses a container. -->
   <queue name="production">
     <weight>3</weight>
     <minResources>8192 mb, 4 vcores</minResources>

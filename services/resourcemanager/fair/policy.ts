@@ -202,7 +202,7 @@ export class FairPolicy implements Policy {
     const { total } = partition;
     const large = eachKind((kind) => Math.floor(increment[kind] * reservationMultiple));
     if (calculator.compare(size, large, total) < 0) return 0;
-    const share = this.shares.ofClaims(account).get(claim) ?? NO_RESOURCES;
+    const share = this.shares.within(account)(claim);
     if (calculator.share(used, total) >= calculator.share(share, total)) return 0;
     return Math.ceil(Math.fround(partition.size * reservableNodes));
   }

@@ -8,7 +8,7 @@ import { eachKind, minus, NO_RESOURCES, plus } from '../scheduler/resources.ts';
 import { demandOfClaim, neededOfMinimum } from './demand.ts';
 import type { FairQueues } from './queues.ts';
 import type { FairSettings } from './settings.ts';
-import { calculatorOf, type FairShares } from './shares.ts';
+import { calculatorOf, type FairShares, runningClaimsIn } from './shares.ts';
 
 /** Since when each application has been below its fair share, and each leaf below its minimum. */
 type StarvedSince = Map<Claim | Account, number>;
@@ -60,13 +60,13 @@ export class FairPreemption implements PreemptionRules {
 
   #needsIn(leaf: Account, hasStarvedFor: HasStarvedFor): Need[] {
     const { minShareTimeoutMs, fairShareTimeoutMs } = this.queues.rulesOf(leaf.queue).preemption;
-    const shares = this.shares.ofClaims(leaf);
+    const shareOf = this.shares.within(leaf);
     // Room is of no use to an ApplicationMaster that maxAMShare holds back.
     const claims = leaf.askingClaims.filter((claim) => this.policy.limitOnUser(claim) === undefined);
     const forFairShare = claims
       .sort((a, b) => this.policy.compareClaims(a, b))
       .map((claim) => {
-        const lack = this.#lackOfFairShare(claim, shares.get(claim) ?? NO_RESOURCES);
+        const lack = this.#lackOfFairShare(claim, shareOf(claim));
         const isDue = lack.memoryMb > 0 && lack.vcores > 0 && hasStarvedFor(claim, fairShareTimeoutMs);
         return { claim, amount: isDue ? lack : NO_RESOURCES };
       });
@@ -93,12 +93,14 @@ export class FairPreemption implements PreemptionRules {
       const { sharing, preemption } = this.queues.rulesOf(queue);
       if (!preemption.preemptable || queue.claimants.size === 0) return [];
       const partOf = (amount: Resource): number => calculatorOf(sharing).share(amount, partition.total);
-      return [...this.shares.ofClaims(queue.accountIn(partition))].map(([claim, share]) => ({
+      const leaf = queue.accountIn(partition);
+      const shareOf = this.shares.within(leaf);
+      return runningClaimsIn(leaf).map((claim) => ({
         claims: [claim],
         keepsMasters: !this.settings.preemptsMastersIn(queue.path),
-        excess: partOf(claim.used) - partOf(share),
+        excess: partOf(claim.used) - partOf(shareOf(claim)),
         canSpare: (size: Resource, taken: Resource) =>
-          partOf(minus(claim.used, plus(taken, size))) >= partOf(share),
+          partOf(minus(claim.used, plus(taken, size))) >= partOf(shareOf(claim)),
       }));
     });
     return donors.filter(({ excess }) => excess > 0).sort((a, b) => b.excess - a.excess);

@@ -108,9 +108,16 @@ export class FairQueues {
       : 'the user does not have permission to submit there. See aclSubmitApps';
   }
 
+  #hasAbandoned(queue: Queue): boolean {
+    return (
+      (queue.applications === 0 && !this.rulesOf(queue).declared) ||
+      queue.children.some((child) => this.#hasAbandoned(child))
+    );
+  }
+
   /** Empty queues go at the same time, so that the tree can't grow without bound. */
   #make(path: string, tree: QueueTree): Queue {
-    tree.reshape(this.layout(tree));
+    if (this.#hasAbandoned(tree.root)) tree.reshape(this.layout(tree));
     const [, ...names] = path.split('.');
     return names.reduce(
       (parent, name) => parent.children.find((child) => child.name === name) ?? tree.addChild(parent, name),

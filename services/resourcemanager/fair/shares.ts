@@ -36,23 +36,22 @@ export class FairShares {
     return this.#shareOf(account, this.#steady, () => true);
   }
 
-  /** A leaf's instantaneous share, divided among its running applications. */
-  ofClaims(leaf: Account): Map<Claim, Resource> {
-    const { queue, partition } = leaf;
+  /** Divides a leaf's instantaneous share among its running applications, and gives each one's part. */
+  within(leaf: Account): (claim: Claim) => Resource {
+    const { queue } = leaf;
     const { sharing } = this.queues.rulesOf(queue);
     const whole = this.instantaneous(leaf);
-    const claims = [...queue.claimants].flatMap(
-      ({ active, claims }) => (active && claims.get(partition)) || [],
-    );
-    if (sharing === 'fifo') {
-      claims.sort((a, b) => a.claimant.order - b.claimant.order);
-      return new Map(claims.map((claim, index) => [claim, index === 0 ? whole : NO_RESOURCES]));
+    if (sharing === 'fifo') return (claim) => (isEarliest(claim) ? whole : NO_RESOURCES);
+    if (!this.weighsBySize) {
+      const even = eachKind((kind) => Math.ceil(whole[kind] / queue.activeApplications));
+      return () => (sharing === 'drf' ? even : { ...even, vcores: 0 });
     }
-    return divideAmong(claims, whole, sharing, (claim) => ({
+    const shares = divideAmong(runningClaimsIn(leaf), whole, sharing, (claim) => ({
       weight: this.weightOf(claim),
       minimum: NO_RESOURCES,
       maximum: UNLIMITED,
     }));
+    return (claim) => shares.get(claim) ?? NO_RESOURCES;
   }
 
   weightOf(claim: Claim): number {
@@ -85,6 +84,18 @@ export class FairShares {
 
 export function calculatorOf(sharing: Sharing): Calculator {
   return sharing === 'drf' ? DOMINANT : MEMORY_ONLY;
+}
+
+export function runningClaimsIn({ queue, partition }: Account): Claim[] {
+  return [...queue.claimants]
+    .filter(({ active }) => active)
+    .flatMap(({ claims }) => claims.get(partition) ?? []);
+}
+
+function isEarliest({ claimant }: Claim): boolean {
+  for (const { active, order } of claimant.queue.claimants)
+    if (active && order < claimant.order) return false;
+  return true;
 }
 
 /** Only `drf` shares out cores. */
