@@ -1,10 +1,13 @@
 import { Configuration } from '../../shared/config/configuration.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { type EngineObject, type Travel, travelsAs } from './code.ts';
+import type { Dataset } from './dataset.ts';
 import { Driver, type DriverOptions } from './driver/driver.ts';
 import type { EngineListener } from './events.ts';
 import { checkPartitionCount } from './rdd/arguments.ts';
-import { sliced } from './rdd/dataset.ts';
+import { ranged, sliced } from './rdd/dataset.ts';
+import { Lineage } from './rdd/lineage.ts';
+import { union } from './rdd/narrow.ts';
 import { RDD } from './rdd/rdd.ts';
 import { textInput } from './rdd/text-input.ts';
 import { defaultParallelism, engineSettings, HADOOP_PREFIX } from './settings.ts';
@@ -49,13 +52,35 @@ export class Context implements EngineObject {
   /** The lines of a file, of a folder's files, or of what a pattern matches. Commas separate several paths. */
   textFile(path: string, minPartitions: number = Math.min(this.defaultParallelism, 2)): RDD<string> {
     checkPartitionCount('minPartitions', minPartitions);
-    return new RDD(this.#driver, () => textInput(this.#driver, path, minPartitions));
+    return this.#rdd(() => textInput(this.#driver, path, minPartitions));
   }
 
   parallelize<T>(records: Iterable<T>, numSlices: number = this.defaultParallelism): RDD<T> {
     checkPartitionCount('numSlices', numSlices);
-    const dataset = sliced([...records], numSlices);
-    return new RDD(this.#driver, async () => dataset);
+    const dataset = sliced(this.#driver, [...records], numSlices);
+    return this.#rdd(() => dataset);
+  }
+
+  /** An RDD without partitions. */
+  emptyRDD<T = never>(): RDD<T> {
+    return this.#rdd(() => union(this.#driver, []));
+  }
+
+  union<T>([first, ...others]: readonly RDD<T>[]): RDD<T> {
+    return first ? first.union(...others) : this.emptyRDD();
+  }
+
+  /** The whole numbers from `start` up to, but without, `end`. The executors make them. */
+  range(start: number, end: number, step = 1, numSlices: number = this.defaultParallelism): RDD<number> {
+    if (![start, end, step].every(Number.isSafeInteger) || step === 0) {
+      throw new RangeError(
+        `range needs whole numbers and a step other than 0, but got ${start}, ${end} and ${step}`,
+      );
+    }
+    checkPartitionCount('numSlices', numSlices);
+    return this.#rdd(() =>
+      ranged(this.#driver, { start, step, count: Math.max(Math.ceil((end - start) / step), 0) }, numSlices),
+    );
   }
 
   /** Returns a function that removes the listener again. */
@@ -72,5 +97,9 @@ export class Context implements EngineObject {
 
   [travelsAs](): Travel {
     return { kind: 'refused', reason: 'is the context, which only the driver can use' };
+  }
+
+  #rdd<T>(describe: () => Dataset | Promise<Dataset>): RDD<T> {
+    return new RDD(new Lineage(this.#driver, describe));
   }
 }

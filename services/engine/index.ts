@@ -3,5 +3,8 @@ export type { Context } from './context.ts';
 export { JobError } from './driver/job-runner.ts';
 export { type ContextOptions, createContext } from './edge/create-context.ts';
 export type { EngineEvent, EngineListener, ExecutorInfo, StageInfo } from './events.ts';
+export type { CustomPartitioner as Partitioner } from './plan.ts';
+export { HashPartitioner, type Partitioning, RangePartitioner } from './rdd/partitioners.ts';
 export type { RDD } from './rdd/rdd.ts';
+export type { Stats } from './rdd/totals.ts';
 export type { SortKey } from './records/order.ts';

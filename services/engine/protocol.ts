@@ -19,7 +19,7 @@ import {
 import type { Token } from '../../shared/protocol/security.ts';
 import type { RpcServerOptions } from '../../shared/rpc/server.ts';
 import { TokenAuthority } from '../../shared/rpc/tokens.ts';
-import type { Input } from './plan.ts';
+import type { Recipe } from './plan.ts';
 
 /** The most that a stage's code or a task's input may take, since each travels in one message. */
 const MAX_PAYLOAD_BYTES = 100 * 1024 * 1024;
@@ -38,7 +38,7 @@ const Assignment = message('minidoop.engine.Assignment', {
   taskId: required(1, int64),
   stageId: required(2, int64),
   partition: required(3, int32),
-  input: required(4, bytes),
+  recipe: required(4, bytes),
 });
 export type Assignment = Decoded<typeof Assignment>;
 
@@ -107,11 +107,11 @@ export const MasterProtocol = protocol('minidoop.engine.MasterProtocol', {
 
 const packr = new Packr();
 
-export function encodeInput(input: Input): Buffer {
-  return packr.pack(input);
+export function encodeRecipe(recipe: Recipe): Buffer {
+  return packr.pack(recipe);
 }
 
-export function decodeInput(encoded: Buffer): Input {
+export function decodeRecipe(encoded: Buffer): Recipe {
   return packr.unpack(encoded);
 }
 

@@ -32,6 +32,8 @@ export const engineSettings = {
   executorCores: setting('spark.executor.cores', positiveInteger, '1'),
   executorMemoryMb: setting('spark.executor.memory', sizeMb, '1g'),
   executorOverheadMb: setting('spark.executor.memoryOverhead', sizeMb),
+  memoryFraction: setting('spark.memory.fraction', within(decimal, 0, 1), '0.6'),
+  storageFraction: setting('spark.memory.storageFraction', within(decimal, 0, 1), '0.5'),
   maxExecutorFailures: setting('spark.executor.maxNumFailures', positiveInteger),
   parallelism: setting('spark.default.parallelism', positiveInteger),
   minRegisteredRatio: setting('spark.scheduler.minRegisteredResourcesRatio', within(decimal, 0, 1), '0.8'),

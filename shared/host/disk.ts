@@ -40,6 +40,8 @@ export type DiskSpace = Readonly<{ capacityBytes: number; freeBytes: number }>;
 export interface DiskFile {
   /** Returns fewer bytes only at the end of the file. */
   read(position: number, length: number): Promise<Buffer>;
+  /** The same, for a caller that can't wait. It blocks the process. */
+  readNow(position: number, length: number): Buffer;
   /** Writes all of the chunks, back to back. */
   write(position: number, chunks: readonly Buffer[]): Promise<void>;
   truncate(sizeBytes: number): Promise<void>;

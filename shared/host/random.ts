@@ -11,6 +11,9 @@ export function pickRandom<T>(random: Random, items: readonly T[]): T | undefine
 
 export function shuffled<T>(random: Random, items: Iterable<T>): T[] {
   const result: T[] = [];
-  for (const item of items) result.splice(randomBelow(random, result.length + 1), 0, item);
+  for (const item of items) {
+    const place = randomBelow(random, result.push(item));
+    [result[place], result[result.length - 1]] = [item, result[place] as T];
+  }
   return result;
 }

@@ -117,6 +117,7 @@ function diskFor(life: Lifetime, disk: Disk): Disk {
 function fileFor(life: Lifetime, file: DiskFile): DiskFile {
   return {
     read: (position, length) => life.perform(() => file.read(position, length)),
+    readNow: (position, length) => file.readNow(position, length),
     write: (position, chunks) => life.perform(() => file.write(position, chunks)),
     truncate: (sizeBytes) => life.perform(() => file.truncate(sizeBytes)),
     sync: () => life.perform(() => file.sync()),

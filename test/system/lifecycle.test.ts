@@ -7,7 +7,7 @@ import { findClientConfig } from '../../shared/config/edge/client-config.ts';
 import { HdfsClient } from '../../shared/hdfs/index.ts';
 import { createRealHost } from '../../shared/host/real/index.ts';
 import { isRunning } from '../../shared/host/real/process-table.ts';
-import { seededRandom } from '../../shared/host/simulated/seeded-random.ts';
+import { seededRandom } from '../../shared/host/seeded-random.ts';
 import { BUILT_CLI, PROJECT_ROOT, scratchCli, scratchFolder } from '../support/cli.ts';
 import { Program, runTool } from '../support/program.ts';
 

@@ -103,6 +103,7 @@ export class Volume {
   #watchFile(file: DiskFile): DiskFile {
     return {
       read: (position, length) => this.#watch(file.read(position, length)),
+      readNow: (position, length) => file.readNow(position, length),
       write: (position, chunks) => this.#watch(file.write(position, chunks)),
       truncate: (sizeBytes) => this.#watch(file.truncate(sizeBytes)),
       sync: () => (this.type === 'RAM_DISK' ? Promise.resolve() : this.#watch(file.sync())),

@@ -7,12 +7,12 @@ import { asError } from '../../../shared/util/errors.ts';
 import { YarnClient } from '../../../shared/yarn/index.ts';
 import { type Blueprint, YarnApplication } from '../application/yarn-application.ts';
 import type { CodePacker } from '../code.ts';
+import { type Dataset, narrowAncestry, type Stage } from '../dataset.ts';
 import type { EngineEvent, EngineListener } from '../events.ts';
 import type { Partitioner, StagePlan } from '../plan.ts';
 import { membership, type Place, withinPayloadLimit } from '../protocol.ts';
-import type { Dataset, Engine } from '../rdd/dataset.ts';
+import type { Engine } from '../rdd/engine.ts';
 import { decodeRecords, gather } from '../records/codec.ts';
-import type { Stage } from '../scheduler/types.ts';
 import { type EngineSettings, MASTER_RETRY_MS } from '../settings.ts';
 import { JobError, JobRunner } from './job-runner.ts';
 import { MasterLink } from './master-link.ts';
@@ -31,6 +31,7 @@ export class Driver implements Engine {
   readonly #actions = new Set<Promise<unknown>>();
   #end: Readonly<{ reason: string; cleanedUp: Promise<void> }> | undefined;
   #nextStageId = 0;
+  #nextDatasetId = 0;
 
   /** Resolves once the ApplicationMaster runs. */
   static async start(parent: Host, options: DriverOptions): Promise<Driver> {
@@ -89,18 +90,29 @@ export class Driver implements Engine {
     return `${this.applicationId}-${this.life.host.random.bytes(8).toString('hex')}`;
   }
 
-  stage(name: string, { operator, partitions }: Dataset, partitioner?: Partitioner): Stage {
+  randomSeed(): number {
+    return this.life.host.random.bytes(4).readUInt32BE();
+  }
+
+  nextDatasetId(): number {
+    return this.#nextDatasetId++;
+  }
+
+  stage(name: string, dataset: Dataset, partitioner?: Partitioner): Stage {
+    const operators = [...narrowAncestry(dataset)].flatMap(({ id, origin }) =>
+      origin.kind === 'derived' ? [[id, origin.operator] as const] : [],
+    );
     const plan = withinPayloadLimit(
-      this.options.packer.pack({ operator, partitioner } satisfies StagePlan),
+      this.options.packer.pack({ operators, partitioner } satisfies StagePlan),
       `The code of ${name}, with the variables that it uses,`,
       'Put large data on HDFS.',
     );
-    return { info: { id: this.#nextStageId++, name }, partitions, plan };
+    return { info: { id: this.#nextStageId++, name }, dataset, plan };
   }
 
   async run(name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]> {
     this.#requireRunning();
-    const partitions = only ?? [...Array(dataset.partitions.count).keys()];
+    const partitions = only ?? [...Array(dataset.partitionCount).keys()];
     const stage = this.stage(name, dataset);
     // Not before the first job, because only then is it known which blocks the executors should be near.
     this.#master.requestExecutors();

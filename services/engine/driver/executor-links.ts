@@ -1,8 +1,8 @@
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import { type Caller, type Service, service } from '../../../shared/rpc/service.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import type { Input } from '../plan.ts';
-import { type Assignment, ExecutorProtocol, encodeInput, type TaskReport } from '../protocol.ts';
+import type { Recipe } from '../plan.ts';
+import { type Assignment, ExecutorProtocol, encodeRecipe, type TaskReport } from '../protocol.ts';
 import type { Executor, Outcome, Task } from '../scheduler/types.ts';
 import { dismissed, Mailbox } from './mailbox.ts';
 
@@ -60,11 +60,11 @@ export class ExecutorLinks {
     return this.#byId.size;
   }
 
-  launch(task: Task, input: Input): void {
+  launch(task: Task, recipe: Recipe): void {
     const { id: taskId, stage, partition, executor } = task;
     const link = this.#byId.get(executor.info.id);
     link?.running.set(taskId, { task, result: [], resultBytes: 0 });
-    link?.assignments.post({ taskId, stageId: stage.info.id, partition, input: encodeInput(input) });
+    link?.assignments.post({ taskId, stageId: stage.info.id, partition, recipe: encodeRecipe(recipe) });
   }
 
   cancel({ id: taskId, executor }: Task): void {

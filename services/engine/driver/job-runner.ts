@@ -1,8 +1,9 @@
 import type { Clock, Timer } from '../../../shared/host/host.ts';
 import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
+import type { Stage } from '../dataset.ts';
 import type { EngineListener } from '../events.ts';
 import { DagScheduler } from '../scheduler/dag-scheduler.ts';
-import type { Effect, Executor, Job, Outcome, SchedulerEvent, Stage, Task } from '../scheduler/types.ts';
+import type { Effect, Executor, Job, Outcome, SchedulerEvent, Task } from '../scheduler/types.ts';
 import type { EngineSettings } from '../settings.ts';
 import { ExecutorLinks } from './executor-links.ts';
 
@@ -110,7 +111,7 @@ export class JobRunner {
   #perform(effect: Effect): void {
     switch (effect.kind) {
       case 'launch':
-        this.executors.launch(effect.task, effect.input);
+        this.executors.launch(effect.task, effect.recipe);
         break;
       case 'cancel':
         this.executors.cancel(effect.task);

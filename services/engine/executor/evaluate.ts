@@ -1,55 +1,105 @@
-import type { HdfsClient } from '../../../shared/hdfs/index.ts';
-import type { Batches, Input, Operator, Segment } from '../plan.ts';
+import { invariant } from '../../../shared/util/errors.ts';
+import { aggregate, combine } from '../operators/combine.ts';
+import { meet } from '../operators/meet.ts';
+import { cartesian, concat, zip } from '../operators/pairing.ts';
+import { count, deal, glom, limit, lookup, number, range } from '../operators/positional.ts';
+import { bernoulli, pick, poisson, sampleKeys } from '../operators/sampling.ts';
+import { sort, top } from '../operators/sort.ts';
+import { foreach, foreachPartition, mapPartitions } from '../operators/user-partitions.ts';
+import type { Batches, Recipe } from '../plan.ts';
 import { decodeRecords } from '../records/codec.ts';
 import { readLines } from './lines.ts';
+import type { Link } from './loaded-plan.ts';
 import { saveText } from './save-text.ts';
-import { runSteps } from './steps.ts';
-import { combine, count, limit, sampleKeys, sort } from './transforms.ts';
+import type { TaskContext } from './task-context.ts';
 
-/** What one attempt at one partition has to work with. */
-export interface TaskContext {
-  readonly taskId: number;
-  readonly partition: number;
-  readonly input: Input;
-  readonly hdfs: HdfsClient;
-  fetch(segments: readonly Segment[]): AsyncIterable<Buffer>;
-  /** Awaited between batches. It lets the executor serve its peers, and throws once the task is cancelled. */
-  breathe(): Promise<void>;
-}
-
-/** The partition's records, computed as they are asked for. */
-export function evaluate(operator: Operator, task: TaskContext): Batches {
-  if (operator.kind === 'read') return paced(read(task), task);
-  const input = evaluate(operator.from, task);
-  switch (operator.kind) {
-    case 'steps':
-      return runSteps(input, operator.steps);
-    case 'combine':
-      return paced(combine(input, operator.merge), task);
-    case 'sort':
-      return paced(sort(input, operator.ascending), task);
-    case 'limit':
-      return limit(input, operator.count);
-    case 'count':
-      return count(input);
-    case 'sampleKeys':
-      return sampleKeys(input, operator.size, task.partition);
-    case 'saveText':
-      return saveText(input, task.hdfs, operator.folder, task.taskId);
+/** The partition's records. Nothing is read or computed before it is asked for. */
+export function evaluate(recipe: Recipe, task: TaskContext): Batches {
+  if (recipe.kind !== 'derived') return paced(read(recipe, task), task);
+  let inputs = recipe.inputs.map((input) => evaluate(input, task));
+  for (const link of task.plan.linksOf(recipe.operators)) {
+    inputs = [paced(apply(link, inputs, recipe.partition, task), task)];
   }
+  return only(inputs);
 }
 
-async function* read({ input, hdfs, fetch }: TaskContext): Batches {
-  switch (input.kind) {
+async function* read(recipe: Exclude<Recipe, { kind: 'derived' }>, { hdfs, fetch }: TaskContext): Batches {
+  switch (recipe.kind) {
     case 'text': {
-      const { path, start, end } = input.split;
+      const { path, start, end } = recipe.split;
       return yield* readLines(await hdfs.open(path), start, end);
     }
     case 'records':
-      return yield* decodeRecords([input.encoded]);
+      return yield* decodeRecords([recipe.encoded]);
+    case 'range':
+      return yield* range(recipe.numbers);
     case 'shuffle':
-      return yield* decodeRecords(fetch(input.segments));
+      return yield* decodeRecords(fetch(recipe.segments));
   }
+}
+
+function apply(link: Link, inputs: readonly Batches[], partition: number, task: TaskContext): Batches {
+  const { memory } = task;
+  switch (link.kind) {
+    case 'steps':
+      return link.run(only(inputs));
+    case 'mapPartitions':
+      return mapPartitions(inputs, link.f, memory);
+    case 'mapPartitionsWithIndex':
+      return mapPartitions(inputs, (input) => link.f(partition, input), memory);
+    case 'foreachPartition':
+      return foreachPartition(inputs, link.f, memory);
+    case 'foreach':
+      return foreach(only(inputs), link.f);
+    case 'concat':
+      return concat(inputs);
+    case 'zip':
+      return zip(...both(inputs));
+    case 'cartesian':
+      return cartesian(...both(inputs), memory);
+    case 'glom':
+      return glom(only(inputs));
+    case 'number':
+      return number(only(inputs), link.starts[partition] ?? 0, link.stride);
+    case 'deal':
+      return deal(only(inputs), partition, link.partitionCount);
+    case 'bernoulli':
+      return bernoulli(only(inputs), link, partition);
+    case 'poisson':
+      return poisson(only(inputs), link, partition);
+    case 'pick':
+      return pick(only(inputs), link.positions[partition] ?? []);
+    case 'lookup':
+      return lookup(only(inputs), link.encodedKey);
+    case 'limit':
+      return limit(only(inputs), link.count);
+    case 'combine':
+      return combine(only(inputs), link.aggregator, link.phase);
+    case 'meet':
+      return meet(inputs, link.meeting);
+    case 'sort':
+      return sort(only(inputs), link.ascending);
+    case 'top':
+      return top(only(inputs), link.count, link.ascending);
+    case 'aggregate':
+      return aggregate(only(inputs), link.aggregator);
+    case 'count':
+      return count(only(inputs));
+    case 'sampleKeys':
+      return sampleKeys(only(inputs), link.size, partition);
+    case 'saveText':
+      return saveText(only(inputs), task.hdfs, link.folder, task.taskId);
+  }
+}
+
+function only([input, ...others]: readonly Batches[]): Batches {
+  invariant(input !== undefined && others.length === 0, 'an operator lacks its one input');
+  return input;
+}
+
+function both([left, ...others]: readonly Batches[]): [Batches, Batches] {
+  invariant(left !== undefined, 'an operator lacks its two inputs');
+  return [left, only(others)];
 }
 
 async function* paced(batches: Batches, task: TaskContext): Batches {

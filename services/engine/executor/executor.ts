@@ -7,6 +7,7 @@ import { asError } from '../../../shared/util/errors.ts';
 import { attemptOf, formatContainerId } from '../../../shared/yarn/ids.ts';
 import type { Container } from '../application/container.ts';
 import type { CodeUnpacker } from '../code.ts';
+import { budgetOf } from '../memory/budget.ts';
 import { ExecutorProtocol, membership, type TaskReport } from '../protocol.ts';
 import { MASTER_RETRY_MS } from '../settings.ts';
 import { ShuffleFiles } from '../shuffle/files.ts';
@@ -42,6 +43,8 @@ export async function runExecutor(
     driver,
     unpacker,
     files,
+    folder,
+    budget: budgetOf(settings),
     fetcher: new ShuffleFetcher(host, { executorId: id, files, token, timeoutMs: settings.networkTimeoutMs }),
     hdfs: new HdfsClient(host, { config, user: setup.user, retryForMs: MASTER_RETRY_MS }),
   });

@@ -1,69 +1,71 @@
-import type { HdfsClient } from '../../../shared/hdfs/index.ts';
-import type { Operator, Partitioner, Step, Transform } from '../plan.ts';
-import { type Place, withinPayloadLimit } from '../protocol.ts';
+// The few ways to make one dataset of others.
+import type { Dataset, Derivation, Source } from '../dataset.ts';
+import type { Operator, Partitioner, Progression, Recipe } from '../plan.ts';
+import { withinPayloadLimit } from '../protocol.ts';
 import { encodeRecords } from '../records/codec.ts';
-import type { Partitions, Stage } from '../scheduler/types.ts';
-import type { EngineSettings } from '../settings.ts';
 import { partitionCountOf } from '../shuffle/partitioner.ts';
+import type { Engine } from './engine.ts';
 
-/** An RDD whose partitions are known: where each gets its input, and what is then done with it. */
-export type Dataset = Readonly<{ partitions: Partitions; operator: Operator }>;
+type Shape = Pick<Dataset, 'name' | 'partitionCount' | 'partitioner'>;
 
-/** What an API needs of the driver. */
-export interface Engine {
-  readonly hdfs: HdfsClient;
-  readonly settings: EngineSettings;
-  /** Runs one of the user's actions. The context does not finish stopping before it has settled. */
-  perform<T>(action: () => Promise<T>): Promise<T>;
-  /** Says where input lies, so that executors start near it. */
-  expectRead(places: readonly Place[], sizeBytes: number): void;
-  /** A file name that nobody else uses. */
-  uniqueName(): string;
-  /** A stage that shuffles the dataset's pairs. Its functions and their variables are captured now. */
-  stage(name: string, dataset: Dataset, partitioner: Partitioner): Stage;
-  /** Runs a job, and returns the records of all partitions, or of `only` some, in order. */
-  run(name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]>;
+export function sourced(engine: Engine, shape: Shape, source: Omit<Source, 'kind'>): Dataset {
+  return { id: engine.nextDatasetId(), ...shape, origin: { kind: 'source', ...source } };
 }
 
-export function reading(partitions: Partitions): Dataset {
-  return { partitions, operator: { kind: 'read' } };
+export function derived(engine: Engine, shape: Shape, derivation: Omit<Derivation, 'kind'>): Dataset {
+  return { id: engine.nextDatasetId(), ...shape, origin: { kind: 'derived', ...derivation } };
 }
 
-export function transformed({ partitions, operator }: Dataset, transform: Transform): Dataset {
-  return { partitions, operator: { ...transform, from: operator } };
+/** Partition for partition. The operator may change keys, so the result has no partitioner. */
+export function transformed(engine: Engine, name: string, parent: Dataset, operator: Operator): Dataset {
+  return derived(engine, { name, partitionCount: parent.partitionCount }, { operator, parents: [parent] });
 }
 
-/** Joins the run of steps that the dataset ends in, if it does. */
-export function withStep(dataset: Dataset, step: Step): Dataset {
-  const { partitions, operator } = dataset;
-  if (operator.kind !== 'steps') return transformed(dataset, { kind: 'steps', steps: [step] });
-  return { partitions, operator: { ...operator, steps: [...operator.steps, step] } };
+/** The same, by an operator that leaves each key in its partition. */
+export function transformedInPlace(
+  engine: Engine,
+  name: string,
+  parent: Dataset,
+  operator: Operator,
+): Dataset {
+  return { ...transformed(engine, name, parent, operator), partitioner: parent.partitioner };
 }
 
 /** The same pairs, each in the partition that its key belongs to. This is where one stage ends. */
 export function shuffled(engine: Engine, name: string, pairs: Dataset, partitioner: Partitioner): Dataset {
-  const stage = engine.stage(name, pairs, partitioner);
-  return reading({
-    count: partitionCountOf(partitioner),
-    parents: [stage],
-    inputOf: (partition, findSegments) => ({ kind: 'shuffle', segments: findSegments(stage, partition) }),
-    preferredHosts: () => [],
-  });
+  return {
+    id: engine.nextDatasetId(),
+    name,
+    partitionCount: partitionCountOf(partitioner),
+    partitioner,
+    origin: { kind: 'shuffle', stage: engine.stage(name, pairs, partitioner) },
+  };
 }
 
 /** Takes a snapshot, so the caller may go on to change the records. */
-export function sliced(records: readonly unknown[], count: number): Dataset {
-  const edge = (index: number): number => Math.floor((index * records.length) / count);
+export function sliced(engine: Engine, records: readonly unknown[], count: number): Dataset {
   const slices = Array.from({ length: count }, (_, index) => {
-    const encoded = encodeRecords(records.slice(edge(index), edge(index + 1)));
+    const encoded = encodeRecords(records.slice(...sliceOf(records.length, index, count)));
     return withinPayloadLimit(encoded, 'A slice of parallelize', 'Ask for more slices.');
   });
-  return reading({
-    count,
-    parents: [],
-    inputOf: (partition) => ({ kind: 'records', encoded: itemAt(slices, partition) }),
-    preferredHosts: () => [],
-  });
+  return sourced(
+    engine,
+    { name: 'parallelize', partitionCount: count },
+    { recipeOf: (partition) => ({ kind: 'records', encoded: itemAt(slices, partition) }), hostsOf: () => [] },
+  );
+}
+
+export function ranged(engine: Engine, { start, step, count }: Progression, partitionCount: number): Dataset {
+  const recipeOf = (partition: number): Recipe => {
+    const [from, to] = sliceOf(count, partition, partitionCount);
+    return { kind: 'range', numbers: { start: start + from * step, step, count: to - from } };
+  };
+  return sourced(engine, { name: 'range', partitionCount }, { recipeOf, hostsOf: () => [] });
+}
+
+/** One of `count` even parts of so many items, cut where Spark cuts. */
+export function sliceOf(length: number, index: number, count: number): [from: number, to: number] {
+  return [Math.floor((index * length) / count), Math.floor(((index + 1) * length) / count)];
 }
 
 export function itemAt<T>(items: readonly T[], partition: number): T {

@@ -1,39 +1,22 @@
-import { type EngineObject, type Travel, travelsAs } from '../code.ts';
-import type { Step } from '../plan.ts';
+import type { Dataset } from '../dataset.ts';
+import type { Aggregator, Meeting, Operator, Partitioner, Step } from '../plan.ts';
 import type { SortKey } from '../records/order.ts';
-import { checkFunction, checkPartitionCount } from './arguments.ts';
-import { type Dataset, type Engine, shuffled, transformed, withStep } from './dataset.ts';
+import { Actions, folding, lineageKey, lineageOf } from './actions.ts';
+import { checkAnyFunction, checkFlag, checkFunction, checkPartitionCount, checkWeight } from './arguments.ts';
+import { combined, met, partitioned } from './by-key.ts';
+import { itemAt, transformed, transformedInPlace } from './dataset.ts';
+import type { Engine } from './engine.ts';
+import { cartesian, coalesced, repartitioned, union, withIndex, withUniqueId, zipped } from './narrow.ts';
+import { checkPartitioning, choosePartitioner, type Partitioning } from './partitioners.ts';
 import { sortedByKey } from './sorted.ts';
-import { saveText } from './text-output.ts';
+import type { Widened } from './widened.ts';
 
-/** `[word, 1] as const` has the value type `1`, but a sum of such values is any number. */
-export type Widened<T> = T extends number
-  ? number
-  : T extends string
-    ? string
-    : T extends bigint
-      ? bigint
-      : T extends boolean
-        ? boolean
-        : T extends readonly unknown[] | Record<string, unknown>
-          ? { [K in keyof T]: Widened<T[K]> }
-          : T;
+type Pairs<K, V> = RDD<readonly [K, V]>;
+type Produced<U> = Iterable<U> | AsyncIterable<U> | Promise<Iterable<U> | AsyncIterable<U>>;
+type Derived = Dataset | Promise<Dataset>;
 
-/** How many times more partitions `take` reads in each round. */
-const TAKE_GROWTH = 4;
-
-/** A collection that is spread over the cluster. Nothing is computed until an action, which returns a promise. */
-export class RDD<T> implements EngineObject {
-  readonly #engine: Engine;
-  readonly #describe: () => Promise<Dataset>;
-  #dataset: Promise<Dataset> | undefined;
-
-  /** RDDs come from a context, or from other RDDs. */
-  constructor(engine: Engine, describe: () => Promise<Dataset>) {
-    this.#engine = engine;
-    this.#describe = describe;
-  }
-
+/** A collection that is spread over the cluster. Its operators describe another, and compute nothing yet. */
+export class RDD<T> extends Actions<T> {
   map<U>(f: (record: T) => U): RDD<U> {
     return this.#step({ kind: 'map', f });
   }
@@ -45,105 +28,338 @@ export class RDD<T> implements EngineObject {
   filter<U extends T>(f: (record: T) => record is U): RDD<U>;
   filter(f: (record: T) => unknown): RDD<T>;
   filter(f: (record: T) => unknown): RDD<T> {
-    return this.#step({ kind: 'filter', f });
+    return this.#step({ kind: 'filter', f }, true);
+  }
+
+  keyBy<K>(f: (record: T) => K): RDD<[K, T]> {
+    return this.#step({ kind: 'keyBy', f });
+  }
+
+  keys<K>(this: Pairs<K, unknown>): RDD<K> {
+    return this.#transform({ kind: 'keys' });
+  }
+
+  values<V>(this: Pairs<unknown, V>): RDD<V> {
+    return this.#transform({ kind: 'values' });
+  }
+
+  mapValues<K, V, U>(this: Pairs<K, V>, f: (value: V) => U): RDD<[K, U]> {
+    return this.#step({ kind: 'mapValues', f }, true);
+  }
+
+  flatMapValues<K, V, U>(this: Pairs<K, V>, f: (value: V) => Iterable<U>): RDD<[K, U]> {
+    return this.#step({ kind: 'flatMapValues', f }, true);
+  }
+
+  /** `f` may be async, or a generator. `preservesPartitioning` promises that it changes no key. */
+  mapPartitions<U>(f: (records: IterableIterator<T>) => Produced<U>, preservesPartitioning = false): RDD<U> {
+    checkAnyFunction('mapPartitions', f);
+    return this.#transform({ kind: 'mapPartitions', f }, preservesPartitioning);
+  }
+
+  mapPartitionsWithIndex<U>(
+    f: (index: number, records: IterableIterator<T>) => Produced<U>,
+    preservesPartitioning = false,
+  ): RDD<U> {
+    checkAnyFunction('mapPartitionsWithIndex', f);
+    return this.#transform({ kind: 'mapPartitionsWithIndex', f }, preservesPartitioning);
+  }
+
+  /** Each partition as one array. */
+  glom(): RDD<T[]> {
+    return this.#transform({ kind: 'glom' });
+  }
+
+  /** `fraction` is each record's chance, or with replacement how often it appears on average. */
+  sample(withReplacement: boolean, fraction: number, seed: number = this.#engine.randomSeed()): RDD<T> {
+    checkFlag('withReplacement', withReplacement);
+    checkWeight('fraction', fraction, withReplacement ? undefined : 1);
+    if (withReplacement) return this.#transform({ kind: 'poisson', mean: fraction, seed }, true, 'sample');
+    return this.#transform({ kind: 'bernoulli', from: 0, to: fraction, seed }, true, 'sample');
+  }
+
+  /** Each record goes to exactly one of the RDDs. */
+  randomSplit(weights: readonly number[], seed: number = this.#engine.randomSeed()): RDD<T>[] {
+    for (const weight of weights) checkWeight('A weight', weight);
+    const sumUpTo = (end: number): number => weights.slice(0, end).reduce((sum, weight) => sum + weight, 0);
+    const total = sumUpTo(weights.length);
+    if (total === 0) throw new RangeError('randomSplit needs a weight above 0');
+    return weights.map((_, index) => {
+      const cell = { from: sumUpTo(index) / total, to: sumUpTo(index + 1) / total };
+      return this.#transform({ kind: 'bernoulli', ...cell, seed }, true, 'randomSplit');
+    });
+  }
+
+  union<U>(...others: RDD<U>[]): RDD<T | U> {
+    return this.#deriveWith('union', others, union);
+  }
+
+  cartesian<U>(other: RDD<U>): RDD<[T, U]> {
+    return this.#deriveWith('cartesian', [other], cartesian);
+  }
+
+  /** Both need as many partitions, and as many records in each. */
+  zip<U>(other: RDD<U>): RDD<[T, U]> {
+    return this.#deriveWith('zip', [other], (engine, parents) =>
+      zipped(engine, 'zip', parents, { kind: 'zip' }),
+    );
+  }
+
+  zipPartitions<U, R>(
+    other: RDD<U>,
+    f: (own: IterableIterator<T>, others: IterableIterator<U>) => Produced<R>,
+  ): RDD<R> {
+    checkAnyFunction('zipPartitions', f);
+    return this.#deriveWith('zipPartitions', [other], (engine, parents) =>
+      zipped(engine, 'zipPartitions', parents, { kind: 'mapPartitions', f }),
+    );
+  }
+
+  /** Numbers the records from 0, which takes a job that counts them. */
+  zipWithIndex(): RDD<[T, number]> {
+    return this.#derive(withIndex);
+  }
+
+  /** Needs no job, and leaves gaps. */
+  zipWithUniqueId(): RDD<[T, number]> {
+    return this.#derive(withUniqueId);
+  }
+
+  coalesce(numPartitions: number, shuffle = false): RDD<T> {
+    checkPartitionCount('numPartitions', numPartitions ?? Number.NaN);
+    return this.#derive((engine, dataset) =>
+      (shuffle ? repartitioned : coalesced)(engine, dataset, numPartitions),
+    );
+  }
+
+  repartition(numPartitions: number): RDD<T> {
+    return this.coalesce(numPartitions, true);
+  }
+
+  partitionBy<K, V>(this: Pairs<K, V>, partitioning: Partitioning<NoInfer<K>>): RDD<[K, V]> {
+    return this.#byKey('partitionBy', [], partitioning, (engine, inputs, partitioner) =>
+      partitioned(engine, 'partitionBy', itemAt(inputs, 0), partitioner),
+    );
   }
 
   /** Merges the values of each key, in any order and grouping. Keys are compared by value. */
   reduceByKey<K, V>(
-    this: RDD<readonly [K, V]>,
+    this: Pairs<K, V>,
     merge: NoInfer<(a: Widened<V>, b: Widened<V>) => Widened<V>>,
-    numPartitions?: number,
+    partitioning?: Partitioning<NoInfer<K>>,
   ): RDD<[K, Widened<V>]> {
     checkFunction('reduceByKey', merge);
-    checkPartitionCount('numPartitions', numPartitions);
-    const engine = this.#engine;
-    return this.#derive((pairs) => {
-      const partitionCount =
-        numPartitions ?? engine.settings.parallelism ?? Math.max(pairs.partitions.count, 1);
-      const partial = transformed(pairs, { kind: 'combine', merge });
-      const gathered = shuffled(engine, 'reduceByKey', partial, { kind: 'hash', partitionCount });
-      return transformed(gathered, { kind: 'combine', merge });
-    });
+    return this.#combine('reduceByKey', { kind: 'reduce', merge }, partitioning);
+  }
+
+  /** `zero` may be used many times for one key, so it must change nothing when it is merged. */
+  foldByKey<K, V>(
+    this: Pairs<K, V>,
+    zero: NoInfer<Widened<V>>,
+    merge: NoInfer<(a: Widened<V>, b: Widened<V>) => Widened<V>>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, Widened<V>]> {
+    return this.#combine('foldByKey', folding('foldByKey', zero, merge, merge), partitioning);
+  }
+
+  aggregateByKey<K, V, U>(
+    this: Pairs<K, V>,
+    zero: U,
+    add: (total: U, value: V) => U,
+    merge: (a: U, b: U) => U,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, U]> {
+    return this.#combine('aggregateByKey', folding('aggregateByKey', zero, add, merge), partitioning);
+  }
+
+  combineByKey<K, V, C>(
+    this: Pairs<K, V>,
+    create: (value: V) => C,
+    add: (total: C, value: V) => NoInfer<C>,
+    merge: (a: C, b: C) => NoInfer<C>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, C]> {
+    checkFunction('combineByKey', create, add, merge);
+    return this.#combine('combineByKey', { kind: 'combine', create, add, merge }, partitioning);
+  }
+
+  async countByKey<K>(this: Pairs<K, unknown>): Promise<Map<K, number>> {
+    return new Map(await this.#combine<[K, number]>('countByKey', { kind: 'count' }, undefined).collect());
+  }
+
+  countByValue(): Promise<Map<T, number>> {
+    return this.#asKeys().countByKey();
+  }
+
+  distinct(numPartitions?: number): RDD<T> {
+    return this.#asKeys().#combine<[T, null]>('distinct', { kind: 'first' }, numPartitions).keys();
+  }
+
+  /** The values of one key must fit in an executor's memory. */
+  groupByKey<K, V>(this: Pairs<K, V>, partitioning?: Partitioning<NoInfer<K>>): RDD<[K, V[]]> {
+    return this.#meet('groupByKey', [], partitioning);
+  }
+
+  groupBy<K>(f: (record: T) => K, partitioning?: Partitioning<NoInfer<K>>): RDD<[K, T[]]> {
+    checkFunction('groupBy', f);
+    return this.keyBy(f).groupByKey(partitioning);
+  }
+
+  cogroup<K, V, W>(
+    this: Pairs<K, V>,
+    other: Pairs<K, W>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, [V[], W[]]]> {
+    return this.#meet('cogroup', [other], partitioning);
+  }
+
+  /** `cogroup` for any number of RDDs. */
+  groupWith<K, V, Ws extends unknown[]>(
+    this: Pairs<K, V>,
+    ...others: { [I in keyof Ws]: Pairs<K, Ws[I]> }
+  ): RDD<[K, [V[], ...{ [I in keyof Ws]: Ws[I][] }]]> {
+    return this.#meet('cogroup', others, undefined);
+  }
+
+  join<K, V, W>(
+    this: Pairs<K, V>,
+    other: Pairs<K, W>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, [V, W]]> {
+    return this.#meet('join', [other], partitioning);
+  }
+
+  leftOuterJoin<K, V, W>(
+    this: Pairs<K, V>,
+    other: Pairs<K, W>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, [V, W | undefined]]> {
+    return this.#meet('leftOuterJoin', [other], partitioning);
+  }
+
+  rightOuterJoin<K, V, W>(
+    this: Pairs<K, V>,
+    other: Pairs<K, W>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, [V | undefined, W]]> {
+    return this.#meet('rightOuterJoin', [other], partitioning);
+  }
+
+  fullOuterJoin<K, V, W>(
+    this: Pairs<K, V>,
+    other: Pairs<K, W>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, [V | undefined, W | undefined]]> {
+    return this.#meet('fullOuterJoin', [other], partitioning);
+  }
+
+  /** The records that both have, each once. */
+  intersection(other: RDD<T>, partitioning?: Partitioning<T>): RDD<T> {
+    lineageOf('intersection', other);
+    return this.#asKeys().#meet('intersection', [other.#asKeys()], partitioning);
+  }
+
+  subtract(other: RDD<T>, partitioning?: Partitioning<T>): RDD<T> {
+    lineageOf('subtract', other);
+    return this.#asKeys().subtractByKey(other.#asKeys(), partitioning).keys();
+  }
+
+  /** As in Spark, only this RDD has a say in the default partitioning: the result is no larger. */
+  subtractByKey<K, V>(
+    this: Pairs<K, V>,
+    other: Pairs<K, unknown>,
+    partitioning?: Partitioning<NoInfer<K>>,
+  ): RDD<[K, V]> {
+    checkPartitioning(partitioning);
+    return this.#deriveWith('subtractByKey', [other], async (engine, inputs) =>
+      met(engine, 'subtractByKey', inputs, await choosePartitioner(engine, inputs.slice(0, 1), partitioning)),
+    );
   }
 
   /** Records with equal keys keep their order. */
   sortBy(keyOf: (record: T) => SortKey, ascending = true, numPartitions?: number): RDD<T> {
     checkFunction('sortBy', keyOf);
-    if (typeof ascending !== 'boolean')
-      throw new TypeError(`ascending must be true or false, but is ${ascending}`);
-    checkPartitionCount('numPartitions', numPartitions);
-    return this.#derive(async (records) => {
-      const pairs = withStep(records, { kind: 'keyBy', f: keyOf });
-      const rangeCount = numPartitions ?? records.partitions.count;
-      return withStep(await sortedByKey(this.#engine, 'sortBy', pairs, { ascending, rangeCount }), {
-        kind: 'values',
-      });
-    });
+    return this.keyBy(keyOf).#sort<[SortKey, T]>('sortBy', ascending, numPartitions).values();
   }
 
-  getNumPartitions(): Promise<number> {
-    return this.#act(async ({ partitions }) => partitions.count);
+  sortByKey<K extends SortKey, V>(this: Pairs<K, V>, ascending = true, numPartitions?: number): RDD<[K, V]> {
+    return this.#sort('sortByKey', ascending, numPartitions);
   }
 
-  collect(): Promise<T[]> {
-    return this.#act((dataset) => this.#engine.run('collect', dataset) as Promise<T[]>);
+  repartitionAndSortWithinPartitions<K extends SortKey, V>(
+    this: Pairs<K, V>,
+    partitioning: Partitioning<NoInfer<K>>,
+  ): RDD<[K, V]> {
+    return this.partitionBy(partitioning).#transform({ kind: 'sort', ascending: true }, true);
   }
 
-  count(): Promise<number> {
-    return this.#act(async (dataset) => {
-      const counts = (await this.#engine.run('count', transformed(dataset, { kind: 'count' }))) as number[];
-      return counts.reduce((sum, count) => sum + count, 0);
-    });
+  get #engine(): Engine {
+    return this[lineageKey].engine;
   }
 
-  /** The first records. It computes one partition, and more only as far as needed. */
-  take(count: number): Promise<T[]> {
-    return this.#act(async (dataset) => {
-      if (!Number.isInteger(count) || count < 0)
-        throw new RangeError(`take needs a whole number, but got ${count}`);
-      let taken: unknown[] = [];
-      for (let scanned = 0; taken.length < count && scanned < dataset.partitions.count; ) {
-        const length = Math.min(Math.max(1, scanned * TAKE_GROWTH), dataset.partitions.count - scanned);
-        const partitions = Array.from({ length }, (_, offset) => scanned + offset);
-        const firstOfEach = transformed(dataset, { kind: 'limit', count: count - taken.length });
-        taken = taken.concat(await this.#engine.run('take', firstOfEach, partitions));
-        scanned += length;
-      }
-      return taken.slice(0, count) as T[];
-    });
+  #asKeys(): RDD<[T, null]> {
+    return this.#transform({ kind: 'asKey' });
   }
 
-  /** Makes a new folder, with a line for each record, a file for each partition, and `_SUCCESS`. */
-  saveAsTextFile(path: string): Promise<void> {
-    return this.#act((dataset) => saveText(this.#engine, dataset, path));
-  }
-
-  [travelsAs](): Travel {
-    return { kind: 'refused', reason: 'is an RDD, which only the driver can use' };
-  }
-
-  #step<U>(step: Extract<Step, { f: unknown }>): RDD<U> {
+  #step<U>(step: Extract<Step, { f: unknown }>, keepsKeys = false): RDD<U> {
     checkFunction(step.kind, step.f);
-    return this.#derive((dataset) => withStep(dataset, step));
+    return this.#transform(step, keepsKeys);
   }
 
-  #derive<U>(change: (dataset: Dataset) => Dataset | Promise<Dataset>): RDD<U> {
-    return new RDD(this.#engine, () => this.#resolve().then(change));
+  #transform<U>(operator: Operator, keepsKeys = false, name: string = operator.kind): RDD<U> {
+    return this.#derive((engine, dataset) =>
+      (keepsKeys ? transformedInPlace : transformed)(engine, name, dataset, operator),
+    );
   }
 
-  #act<R>(action: (dataset: Dataset) => Promise<R>): Promise<R> {
-    return this.#engine.perform(() => this.#resolve().then(action));
+  #sort<U>(name: string, ascending: boolean, numPartitions: number | undefined): RDD<U> {
+    checkFlag('ascending', ascending);
+    checkPartitionCount('numPartitions', numPartitions);
+    return this.#derive((engine, pairs) =>
+      sortedByKey(engine, name, pairs, { ascending, rangeCount: numPartitions ?? pairs.partitionCount }),
+    );
   }
 
-  /** Once only, so that later jobs see the same files and reuse shuffles. A failure is not remembered. */
-  #resolve(): Promise<Dataset> {
-    // Starting from a promise keeps a long lineage off the call stack.
-    this.#dataset ??= Promise.resolve()
-      .then(this.#describe)
-      .catch((error) => {
-        this.#dataset = undefined;
-        throw error;
-      });
-    return this.#dataset;
+  #combine<U>(name: string, aggregator: Aggregator, partitioning: Partitioning | undefined): RDD<U> {
+    return this.#byKey(name, [], partitioning, (engine, inputs, partitioner) =>
+      combined(engine, name, itemAt(inputs, 0), aggregator, partitioner),
+    );
+  }
+
+  #meet<U>(
+    meeting: Meeting,
+    others: readonly RDD<unknown>[],
+    partitioning: Partitioning | undefined,
+  ): RDD<U> {
+    return this.#byKey(meeting, others, partitioning, (engine, inputs, partitioner) =>
+      met(engine, meeting, inputs, partitioner),
+    );
+  }
+
+  #byKey<U>(
+    name: string,
+    others: readonly RDD<unknown>[],
+    partitioning: Partitioning | undefined,
+    change: (engine: Engine, inputs: readonly Dataset[], partitioner: Partitioner) => Dataset,
+  ): RDD<U> {
+    checkPartitioning(partitioning);
+    return this.#deriveWith(name, others, async (engine, inputs) =>
+      change(engine, inputs, await choosePartitioner(engine, inputs, partitioning)),
+    );
+  }
+
+  #derive<U>(change: (engine: Engine, dataset: Dataset) => Derived): RDD<U> {
+    const engine = this.#engine;
+    return new RDD(this[lineageKey].derive((dataset) => change(engine, dataset)));
+  }
+
+  #deriveWith<U>(
+    name: string,
+    others: readonly RDD<unknown>[],
+    change: (engine: Engine, parents: readonly Dataset[]) => Derived,
+  ): RDD<U> {
+    const engine = this.#engine;
+    const lineages = others.map((other) => lineageOf(name, other));
+    return new RDD(this[lineageKey].deriveWith(lineages, (parents) => change(engine, parents)));
   }
 }

@@ -1,34 +1,39 @@
-import type { KeySample } from '../plan.ts';
+import type { Dataset } from '../dataset.ts';
+import type { KeySample, Partitioner } from '../plan.ts';
 import { rangeBounds } from '../shuffle/partitioner.ts';
-import { type Dataset, type Engine, shuffled, transformed } from './dataset.ts';
+import { shuffled, transformed, transformedInPlace } from './dataset.ts';
+import type { Engine } from './engine.ts';
 
 /** Spark's twenty keys a range, three times over in case the input's partitions are uneven. */
 const SAMPLES_PER_RANGE = 60;
 const MAX_SAMPLES = 3_000_000;
 
-/** Pairs in the order of their keys, across partitions too. Runs a job that samples the keys. */
+export type Ranges = Readonly<{ ascending: boolean; rangeCount: number }>;
+
+/** Pairs in the order of their keys, across partitions too. */
 export async function sortedByKey(
   engine: Engine,
   name: string,
   pairs: Dataset,
-  { ascending, rangeCount }: Readonly<{ ascending: boolean; rangeCount: number }>,
+  ranges: Ranges,
 ): Promise<Dataset> {
-  const bounds = rangeCount > 1 ? rangeBounds(await sample(engine, name, pairs, rangeCount), rangeCount) : [];
-  const ranges = shuffled(engine, name, pairs, { kind: 'range', bounds, ascending });
-  return transformed(ranges, { kind: 'sort', ascending });
+  const gathered = shuffled(engine, name, pairs, await sampleRanges(engine, name, pairs, ranges));
+  return transformedInPlace(engine, name, gathered, { kind: 'sort', ascending: ranges.ascending });
 }
 
-async function sample(
+/** Runs a job that samples the keys. */
+export async function sampleRanges(
   engine: Engine,
   name: string,
   pairs: Dataset,
-  rangeCount: number,
-): Promise<KeySample[]> {
-  const size = Math.ceil(
-    Math.min(SAMPLES_PER_RANGE * rangeCount, MAX_SAMPLES) / Math.max(pairs.partitions.count, 1),
-  );
-  return (await engine.run(
+  { ascending, rangeCount }: Ranges,
+): Promise<Partitioner> {
+  if (rangeCount <= 1) return { kind: 'range', bounds: [], ascending };
+  const wanted = Math.min(SAMPLES_PER_RANGE * rangeCount, MAX_SAMPLES);
+  const size = Math.ceil(wanted / Math.max(pairs.partitionCount, 1));
+  const samples = await engine.run(
     `${name} sample`,
-    transformed(pairs, { kind: 'sampleKeys', size }),
-  )) as KeySample[];
+    transformed(engine, name, pairs, { kind: 'sampleKeys', size }),
+  );
+  return { kind: 'range', bounds: rangeBounds(samples as KeySample[], rangeCount), ascending };
 }

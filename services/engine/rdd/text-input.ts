@@ -6,8 +6,10 @@ import {
   IOException,
   UnsupportedOperationException,
 } from '../../../shared/protocol/exceptions.ts';
+import type { Dataset } from '../dataset.ts';
 import type { Split } from '../plan.ts';
-import { type Dataset, type Engine, itemAt, reading } from './dataset.ts';
+import { itemAt, sourced } from './dataset.ts';
+import type { Engine } from './engine.ts';
 import { mapInWaves } from './waves.ts';
 
 const InvalidInputException = exceptionClass('org.apache.hadoop.mapred.InvalidInputException');
@@ -31,12 +33,14 @@ export async function textInput(engine: Engine, paths: string, minPartitions: nu
     });
   });
   const splits = splitsByFile.flat();
-  return reading({
-    count: splits.length,
-    parents: [],
-    inputOf: (partition) => ({ kind: 'text', split: itemAt(splits, partition).split }),
-    preferredHosts: (partition) => itemAt(splits, partition).hosts,
-  });
+  return sourced(
+    engine,
+    { name: 'textFile', partitionCount: splits.length },
+    {
+      recipeOf: (partition) => ({ kind: 'text', split: itemAt(splits, partition).split }),
+      hostsOf: (partition) => itemAt(splits, partition).hosts,
+    },
+  );
 }
 
 /** A split for each block, or smaller ones where `goalBytes` asks for that. An empty file has one split. */

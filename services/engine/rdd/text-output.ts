@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { exceptionClass } from '../../../shared/protocol/exceptions.ts';
-import { type Dataset, type Engine, transformed } from './dataset.ts';
+import type { Dataset } from '../dataset.ts';
+import { transformed } from './dataset.ts';
+import type { Engine } from './engine.ts';
 import { mapInWaves } from './waves.ts';
 
 const FileAlreadyExistsException = exceptionClass('org.apache.hadoop.mapred.FileAlreadyExistsException');
@@ -21,7 +23,7 @@ export async function saveText(engine: Engine, dataset: Dataset, path: string): 
   try {
     const files = await engine.run(
       'saveAsTextFile',
-      transformed(dataset, { kind: 'saveText', folder: attempts }),
+      transformed(engine, 'saveAsTextFile', dataset, { kind: 'saveText', folder: attempts }),
     );
     await mapInWaves(files, (file, partition) =>
       hdfs.rename(String(file), posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),

@@ -11,11 +11,28 @@ const HEADER_BYTES = 4;
 
 const packr = new Packr({ moreTypes: true, useBigIntExtension: true, copyBuffers: true });
 
-/** Throws for a record that would not read back as it is. Results may be joined end to end. */
+/** Throws for a record that would not read back as it is. */
+export function encodeBatch(batch: Batch): Buffer {
+  return packr.pack(batch.map((record) => exact(record)));
+}
+
+export function decodeBatch(encoded: Buffer): Batch {
+  return packr.unpack(encoded);
+}
+
+export function encodeValue(value: unknown): Buffer {
+  return encodeBatch([value]);
+}
+
+export function decodeValue(encoded: Buffer): unknown {
+  return decodeBatch(encoded)[0];
+}
+
+/** Results may be joined end to end. */
 export function encodeRecords(records: readonly unknown[]): Buffer {
   const parts: Buffer[] = [];
   for (const batch of inBatches(records)) {
-    const body = packr.pack(batch.map((record) => exact(record)));
+    const body = encodeBatch(batch);
     const header = Buffer.allocUnsafe(HEADER_BYTES);
     header.writeUInt32BE(body.length);
     parts.push(header, body);
@@ -33,7 +50,7 @@ export async function* decodeRecords(chunks: AsyncIterable<Buffer> | Iterable<Bu
       if (bodyBytes === undefined) {
         bodyBytes = queue.take(HEADER_BYTES).readUInt32BE();
       } else {
-        yield packr.unpack(queue.take(bodyBytes)) as Batch;
+        yield decodeBatch(queue.take(bodyBytes));
         bodyBytes = undefined;
       }
     }
@@ -41,10 +58,14 @@ export async function* decodeRecords(chunks: AsyncIterable<Buffer> | Iterable<Bu
   invariant(bodyBytes === undefined && queue.length === 0, 'encoded records end in the middle of a batch');
 }
 
-export function* inBatches(records: readonly unknown[]): Iterable<Batch> {
-  for (let start = 0; start < records.length; start += BATCH_RECORDS) {
-    yield records.slice(start, start + BATCH_RECORDS);
+export function* inBatches(records: Iterable<unknown>): Iterable<Batch> {
+  let batch: Batch = [];
+  for (const record of records) {
+    if (batch.push(record) < BATCH_RECORDS) continue;
+    yield batch;
+    batch = [];
   }
+  if (batch.length > 0) yield batch;
 }
 
 export async function gather(batches: Batches): Promise<unknown[]> {

@@ -1,8 +1,11 @@
+import type { Stage } from '../dataset.ts';
 import type { EngineEvent } from '../events.ts';
 import { Cores } from './cores.ts';
 import { MapOutputs } from './map-outputs.ts';
+import { Recipes } from './recipes.ts';
 import { StageRun } from './stage-run.ts';
-import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Stage, Task } from './types.ts';
+import { TaskQueue } from './task-queue.ts';
+import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Task } from './types.ts';
 
 /**
  * Decides which task runs where. Events go in, effects come out, and time arrives as data.
@@ -13,6 +16,7 @@ import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Stage, Tas
 export class DagScheduler {
   readonly #cores = new Cores();
   readonly #outputs = new MapOutputs();
+  readonly #recipes = new Recipes(this.#outputs);
   /** By their last stage, oldest first. */
   readonly #jobs = new Map<Stage, Job>();
   readonly #runs = new Map<Stage, StageRun>();
@@ -173,9 +177,11 @@ export class DagScheduler {
     for (const job of this.#jobs.values()) {
       const needed = new Set([job.stage]);
       for (const stage of needed) {
-        const run = this.#runOf(stage);
+        const run = this.#runs.get(stage) ?? this.#newRun(stage);
         run.jobs.add(job);
-        const unfinished = stage.partitions.parents.filter((parent) => !this.#outputs.isComplete(parent));
+        const unfinished = this.#recipes
+          .parentsOf(stage)
+          .filter((parent) => !this.#outputs.isComplete(parent));
         for (const parent of unfinished) needed.add(parent);
         if (unfinished.length === 0) runnable.add(run);
       }
@@ -185,10 +191,15 @@ export class DagScheduler {
     this.#runnable = runnable;
   }
 
-  #runOf(stage: Stage): StageRun {
-    const run =
-      this.#runs.get(stage) ??
-      new StageRun(stage, this.#jobs.get(stage)?.partitions ?? this.#outputs.missing(stage), this.#cores);
+  #newRun(stage: Stage): StageRun {
+    const { dataset } = stage;
+    const queue = new TaskQueue(
+      (partition) => this.#recipes.preferredHosts({ dataset, partition }),
+      this.#cores,
+    );
+    for (const partition of this.#jobs.get(stage)?.partitions ?? this.#outputs.missing(stage))
+      queue.add(partition);
+    const run = new StageRun(stage, queue);
     this.#runs.set(stage, run);
     return run;
   }
@@ -232,10 +243,8 @@ export class DagScheduler {
     const task = { id: this.#nextTaskId++, stage, partition, executor };
     running.set(task, attempt);
     this.#cores.occupy(task);
-    const input = stage.partitions.inputOf(partition, (parent, index) =>
-      this.#outputs.segments(parent, index),
-    );
-    this.#effects.push({ kind: 'launch', task, input });
+    const recipe = this.#recipes.recipeOf({ dataset: stage.dataset, partition });
+    this.#effects.push({ kind: 'launch', task, recipe });
   }
 
   #announce(event: EngineEvent): void {

@@ -1,6 +1,7 @@
 import { invariant } from '../../../shared/util/errors.ts';
+import type { Stage } from '../dataset.ts';
 import type { Segment } from '../plan.ts';
-import type { Executor, Stage, Task } from './types.ts';
+import type { Executor, Task } from './types.ts';
 
 type Output = Readonly<{ task: Task; ends: readonly number[] }>;
 
@@ -34,19 +35,19 @@ export class MapOutputs {
   }
 
   isComplete(stage: Stage): boolean {
-    return (this.#byStage.get(stage)?.size ?? 0) === stage.partitions.count;
+    return (this.#byStage.get(stage)?.size ?? 0) === stage.dataset.partitionCount;
   }
 
   missing(stage: Stage): number[] {
     const outputs = this.#byStage.get(stage);
-    return [...Array(stage.partitions.count).keys()].filter((partition) => !outputs?.has(partition));
+    return [...Array(stage.dataset.partitionCount).keys()].filter((partition) => !outputs?.has(partition));
   }
 
   /** In the order of the stage's own partitions, leaving out those that have nothing for this one. */
   segments(stage: Stage, partition: number): Segment[] {
     const outputs = this.#byStage.get(stage);
     const segments: Segment[] = [];
-    for (let source = 0; source < stage.partitions.count; source++) {
+    for (let source = 0; source < stage.dataset.partitionCount; source++) {
       const output = outputs?.get(source);
       invariant(output, 'a task was launched before its input was complete');
       const { id: taskId, executor } = output.task;

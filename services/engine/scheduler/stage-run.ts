@@ -1,10 +1,9 @@
-import type { Cores } from './cores.ts';
-import { TaskQueue } from './task-queue.ts';
-import type { Job, Stage, Task } from './types.ts';
+import type { Stage } from '../dataset.ts';
+import type { TaskQueue } from './task-queue.ts';
+import type { Job, Task } from './types.ts';
 
 /** The work on one stage, from when a job first needs it until it is finished or no job needs it any more. */
 export class StageRun {
-  readonly queue: TaskQueue;
   /** Each with the attempt that launched it. */
   readonly running = new Map<Task, number>();
   readonly results = new Map<number, readonly Buffer[]>();
@@ -19,12 +18,8 @@ export class StageRun {
 
   constructor(
     readonly stage: Stage,
-    partitions: readonly number[],
-    cores: Cores,
-  ) {
-    this.queue = new TaskQueue(stage.partitions, cores);
-    for (const partition of partitions) this.queue.add(partition);
-  }
+    readonly queue: TaskQueue,
+  ) {}
 
   get tasksLeft(): number {
     return this.queue.size + this.running.size;

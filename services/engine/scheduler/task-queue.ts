@@ -1,6 +1,5 @@
 import { Heap } from 'heap-js';
 import type { Cores } from './cores.ts';
-import type { Partitions } from './types.ts';
 
 /** The partitions of one stage that wait for a core, indexed by where they would like to run. Lowest first. */
 export class TaskQueue {
@@ -12,7 +11,7 @@ export class TaskQueue {
   readonly #homeless = new Heap<number>();
 
   constructor(
-    private readonly partitions: Partitions,
+    private readonly preferredHosts: (partition: number) => readonly string[],
     private readonly cores: Cores,
   ) {}
 
@@ -23,7 +22,7 @@ export class TaskQueue {
   add(partition: number): void {
     this.#waiting.add(partition);
     this.#all.push(partition);
-    for (const host of this.partitions.preferredHosts(partition)) {
+    for (const host of this.preferredHosts(partition)) {
       const line = this.#byHost.get(host) ?? new Heap<number>();
       this.#byHost.set(host, line);
       line.push(partition);
@@ -48,7 +47,7 @@ export class TaskQueue {
   }
 
   #noteIfHomeless(partition: number): void {
-    const hosts = this.partitions.preferredHosts(partition);
+    const hosts = this.preferredHosts(partition);
     if (!hosts.some((host) => this.cores.hasExecutorOn(host))) this.#homeless.push(partition);
   }
 

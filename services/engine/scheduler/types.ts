@@ -1,25 +1,7 @@
 import type { Address } from '../../../shared/host/host.ts';
-import type { EngineEvent, ExecutorInfo, StageInfo } from '../events.ts';
-import type { Input, Segment } from '../plan.ts';
-
-/** Where the finished output of a stage has its records for one partition. */
-export type SegmentFinder = (stage: Stage, partition: number) => Segment[];
-
-/** Partitions that can be computed independently of each other, once their `parents` have finished. */
-export interface Partitions {
-  readonly count: number;
-  /** The stages whose shuffled output they read. */
-  readonly parents: readonly Stage[];
-  inputOf(partition: number, findSegments: SegmentFinder): Input;
-  preferredHosts(partition: number): readonly string[];
-}
-
-export interface Stage {
-  readonly info: StageInfo;
-  readonly partitions: Partitions;
-  /** A packed `StagePlan`. It is packed once, so a recomputation runs the very same code. */
-  readonly plan: Buffer;
-}
+import type { Stage } from '../dataset.ts';
+import type { EngineEvent, ExecutorInfo } from '../events.ts';
+import type { Recipe } from '../plan.ts';
 
 /** A wish for some partitions of a stage, which belongs to this job alone. */
 export type Job = Readonly<{ stage: Stage; partitions: readonly number[] }>;
@@ -46,7 +28,7 @@ export type SchedulerEvent =
   | Readonly<{ kind: 'alarm' }>;
 
 export type Effect =
-  | Readonly<{ kind: 'launch'; task: Task; input: Input }>
+  | Readonly<{ kind: 'launch'; task: Task; recipe: Recipe }>
   /** The task keeps its core until it has ended. */
   | Readonly<{ kind: 'cancel'; task: Task }>
   /** `encoded` has the records of all of the job's partitions, in their order. */

@@ -3,13 +3,30 @@ import { hashKey } from '../records/keys.ts';
 import { compareKeys } from '../records/order.ts';
 
 export function partitionCountOf(partitioner: Partitioner): number {
-  return partitioner.kind === 'hash' ? partitioner.partitionCount : partitioner.bounds.length + 1;
+  return partitioner.kind === 'range' ? partitioner.bounds.length + 1 : partitioner.partitionCount;
+}
+
+/** Whether both are known, and known to put each key in the same partition. */
+export function samePartitioner(a: Partitioner | undefined, b: Partitioner | undefined): boolean {
+  if (!a || !b || partitionCountOf(a) !== partitionCountOf(b)) return false;
+  if (a.kind === 'custom' && b.kind === 'custom') return a.custom === b.custom;
+  return a === b || (a.kind === 'hash' && b.kind === 'hash');
 }
 
 export function partitionFunction(partitioner: Partitioner): (key: unknown) => number {
   if (partitioner.kind === 'hash') {
     const count = partitioner.partitionCount;
     return (key) => ((hashKey(key) % count) + count) % count;
+  }
+  if (partitioner.kind === 'custom') {
+    const { custom, partitionCount } = partitioner;
+    return (key) => {
+      const partition = custom.getPartition(key);
+      if (Number.isInteger(partition) && partition >= 0 && partition < partitionCount) return partition;
+      throw new RangeError(
+        `getPartition must return a whole number from 0 to ${partitionCount - 1}, but returned ${partition}`,
+      );
+    };
   }
   const { bounds, ascending } = partitioner;
   return (key) => (ascending ? rangeOf(key, bounds) : bounds.length - rangeOf(key, bounds));

@@ -28,6 +28,11 @@ export class RealFile implements DiskFile {
     return buffer.subarray(0, bytesRead);
   }
 
+  readNow(position: number, length: number): Buffer {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, fs.readSync(this.#openDescriptor(), buffer, 0, length, position));
+  }
+
   async write(position: number, chunks: readonly Buffer[]): Promise<void> {
     const length = totalLength(chunks);
     if (length === 0) return;

@@ -73,6 +73,10 @@ function handleOf({ content }: FileNode, drive: Drive): DiskFile {
     isOpen ? start() : Promise.reject(systemError('EBADF', 'file closed'));
   return {
     read: (position, length) => whileOpen(() => drive.access(() => content.read(position, length))),
+    readNow(position, length) {
+      if (!isOpen) throw systemError('EBADF', 'file closed');
+      return content.read(position, length);
+    },
     write: (position, chunks) =>
       whileOpen(() => drive.access(() => content.write(position, Buffer.concat(chunks)))),
     truncate: (sizeBytes) => whileOpen(() => drive.access(() => content.resize(sizeBytes))),

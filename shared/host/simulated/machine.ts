@@ -1,11 +1,11 @@
 import type { Clock, Disk, Host, KeyValueStore, Network, Random } from '../host.ts';
 import { type Revocable, revocable } from '../revocable.ts';
+import { seededRandom } from '../seeded-random.ts';
 import { simulatedDisk } from './disk.ts';
 import { Drive } from './drive.ts';
 import { FileTree } from './file-tree.ts';
 import type { SimulatedNetwork } from './network.ts';
 import { type Programs, runProgram } from './programs.ts';
-import { seededRandom } from './seeded-random.ts';
 import { simulatedStore } from './store.ts';
 import type { Trace } from './trace.ts';
 

@@ -1,29 +1,25 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Stage } from '../../../services/engine/dataset.ts';
 import { DagScheduler } from '../../../services/engine/scheduler/dag-scheduler.ts';
-import type {
-  Executor,
-  Outcome,
-  SchedulerEvent,
-  Stage,
-  Task,
-} from '../../../services/engine/scheduler/types.ts';
+import type { Executor, Outcome, SchedulerEvent, Task } from '../../../services/engine/scheduler/types.ts';
 
-function stage(name: string, count: number, parents: Stage[] = [], hosts: string[][] = []): Stage {
+function stage(name: string, partitionCount: number, parents: Stage[] = [], hosts: string[][] = []): Stage {
+  const dataset = (origin) => ({ id: 0, name, partitionCount, origin });
+  const source = {
+    kind: 'source',
+    recipeOf: () => ({ kind: 'records' }),
+    hostsOf: (index) => hosts[index] ?? [],
+  };
+  const inputs = [source, ...parents.map((parent) => ({ kind: 'shuffle', stage: parent }))].map(dataset);
   return {
     info: { id: 0, name },
     plan: Buffer.alloc(0),
-    partitions: {
-      count,
-      parents,
-      inputOf: (partition, find) => ({
-        kind: 'shuffle',
-        segments: parents.flatMap((from) => find(from, partition)),
-      }),
-      preferredHosts: (partition) => hosts[partition] ?? [],
-    },
+    dataset: dataset({ kind: 'derived', operator: { kind: 'concat' }, parents: inputs }),
   };
 }
+
+const segmentsOf = (recipe) => recipe.segments ?? recipe.inputs?.flatMap(segmentsOf) ?? [];
 
 /** Drives a scheduler by name. Each call returns what the scheduler decided, such as `map1 on a`. */
 function harness(limits = {}) {
@@ -42,12 +38,12 @@ function harness(limits = {}) {
 
   const send = (event: SchedulerEvent) =>
     scheduler.handle(event, nowMs).flatMap((effect) => {
-      if (effect.kind === 'launch' && effect.input.kind === 'shuffle') {
+      if (effect.kind === 'launch') {
         const name = nameOf(effect.task);
         tasks.set(name, effect.task);
         sources.set(
           name,
-          effect.input.segments.map(({ taskId }) => taskId),
+          segmentsOf(effect.recipe).map(({ taskId }) => taskId),
         );
         return name;
       }
@@ -69,7 +65,7 @@ function harness(limits = {}) {
       resultStages.add(last);
       return send({
         kind: 'jobSubmitted',
-        job: { stage: last, partitions: [...Array(last.partitions.count).keys()] },
+        job: { stage: last, partitions: [...Array(last.dataset.partitionCount).keys()] },
       });
     },
     succeed(name: string) {

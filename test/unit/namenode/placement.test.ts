@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { chooseExcess, Placement } from '../../../services/namenode/blocks/placement.ts';
 import { DataNode } from '../../../services/namenode/datanodes/datanode.ts';
 import { Topology } from '../../../services/namenode/datanodes/topology.ts';
-import { seededRandom } from '../../../shared/host/simulated/seeded-random.ts';
+import { seededRandom } from '../../../shared/host/seeded-random.ts';
 
 function clusterOf(rackSizes, seed) {
   const topology = new Topology();

@@ -1,5 +1,5 @@
-import { digest } from '../../util/digest.ts';
-import type { Random } from '../host.ts';
+import { digest } from '../util/digest.ts';
+import type { Random } from './host.ts';
 
 /** A stream that depends on its name alone, so that drawing from one never shifts another. It is sfc32. */
 export function seededRandom(name: string): Random {

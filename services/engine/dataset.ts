@@ -1,0 +1,54 @@
+// The graph that every API compiles to, and that the scheduler cuts into stages and tasks.
+import type { StageInfo } from './events.ts';
+import type { Operator, Partitioner, Recipe } from './plan.ts';
+
+/** Partitions that can be computed independently of each other. */
+export type Dataset = {
+  /** Unique in its context. Plans and recipes name it by this. */
+  readonly id: number;
+  readonly name: string;
+  readonly partitionCount: number;
+  /** For pairs that are known to lie where it would put them. */
+  readonly partitioner?: Partitioner;
+  /** A checkpoint replaces it, which lets go of the lineage. */
+  origin: Origin;
+};
+
+export type Origin = Source | Readonly<{ kind: 'shuffle'; stage: Stage }> | Derivation;
+
+export type Source = Readonly<{
+  kind: 'source';
+  recipeOf(partition: number): Recipe;
+  hostsOf(partition: number): readonly string[];
+}>;
+
+export type Derivation = Readonly<{
+  kind: 'derived';
+  operator: Operator;
+  parents: readonly Dataset[];
+  /** The operator's inputs. Without this, they are the same partition of each parent. */
+  inputsOf?(partition: number): readonly PartitionOf[];
+}>;
+
+export type PartitionOf = Readonly<{ dataset: Dataset; partition: number }>;
+
+/** Computes a dataset, for a shuffle or for the driver. */
+export type Stage = Readonly<{
+  info: StageInfo;
+  dataset: Dataset;
+  /** A packed `StagePlan`. It is packed once, so a recomputation runs the very same code. */
+  plan: Buffer;
+}>;
+
+export function inputsOf(origin: Derivation, partition: number): readonly PartitionOf[] {
+  return origin.inputsOf?.(partition) ?? origin.parents.map((dataset) => ({ dataset, partition }));
+}
+
+/** The dataset, and each one that it is derived from without a shuffle, as far back as `isNeeded` allows. */
+export function narrowAncestry(last: Dataset, isNeeded = (_: Dataset): boolean => true): Set<Dataset> {
+  const found = new Set([last].filter(isNeeded));
+  for (const { origin } of found) {
+    if (origin.kind === 'derived') for (const parent of origin.parents.filter(isNeeded)) found.add(parent);
+  }
+  return found;
+}

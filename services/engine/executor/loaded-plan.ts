@@ -1,0 +1,46 @@
+import { invariant } from '../../../shared/util/errors.ts';
+import type { Batches, Operator, Partitioner, StagePlan, Step, Transform } from '../plan.ts';
+import { fuse, isStep } from './steps.ts';
+
+/** Bounds the size and the nesting of a compiled loop. */
+const MAX_FUSED_STEPS = 64;
+
+export type Link = Transform | Readonly<{ kind: 'steps'; run(input: Batches): Batches }>;
+
+/** A stage's plan on an executor. Its tasks share the compiled loops, and so V8's optimized code for them. */
+export class LoadedPlan {
+  readonly partitioner: Partitioner | undefined;
+  readonly #operators: ReadonlyMap<number, Operator>;
+  readonly #chains = new Map<string, readonly Link[]>();
+
+  constructor(
+    private readonly stageId: number,
+    { operators, partitioner }: StagePlan,
+  ) {
+    this.partitioner = partitioner;
+    this.#operators = new Map(operators);
+  }
+
+  /** The operators of a line of descent, with each run of steps as one. */
+  linksOf(datasetIds: readonly number[]): readonly Link[] {
+    const ends = `${datasetIds[0]}-${datasetIds.at(-1)}`;
+    const links = this.#chains.get(ends) ?? this.#compile(datasetIds, `stage-${this.stageId}/${ends}`);
+    this.#chains.set(ends, links);
+    return links;
+  }
+
+  #compile(datasetIds: readonly number[], name: string): Link[] {
+    const runs: (Step[] | Transform)[] = [];
+    for (const id of datasetIds) {
+      const operator = this.#operators.get(id);
+      invariant(operator, 'a recipe names an operator that its plan lacks');
+      const last = runs.at(-1);
+      if (!isStep(operator)) runs.push(operator);
+      else if (Array.isArray(last) && last.length < MAX_FUSED_STEPS) last.push(operator);
+      else runs.push([operator]);
+    }
+    return runs.map((run, index) =>
+      Array.isArray(run) ? { kind: 'steps', run: fuse(run, `${name}/${index}`) } : run,
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import type { Dataset } from '../dataset.ts';
+import type { Engine } from './engine.ts';
+
+/** An RDD's dataset, which is worked out when an action first needs it: that may list files, or run a job. */
+export class Lineage {
+  #dataset: Promise<Dataset> | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    private readonly describe: () => Dataset | Promise<Dataset>,
+  ) {}
+
+  derive(change: (dataset: Dataset) => Dataset | Promise<Dataset>): Lineage {
+    return new Lineage(this.engine, () => this.resolve().then(change));
+  }
+
+  deriveWith(
+    others: readonly Lineage[],
+    change: (parents: readonly Dataset[]) => Dataset | Promise<Dataset>,
+  ): Lineage {
+    if (others.some(({ engine }) => engine !== this.engine)) {
+      throw new TypeError('RDDs of different contexts cannot be combined');
+    }
+    return new Lineage(this.engine, () =>
+      Promise.all([this, ...others].map((parent) => parent.resolve())).then(change),
+    );
+  }
+
+  act<R>(action: (dataset: Dataset) => R | Promise<R>): Promise<R> {
+    return this.engine.perform(() => this.resolve().then(action));
+  }
+
+  /** Once only, so that later jobs see the same files and reuse shuffles. A failure is not remembered. */
+  resolve(): Promise<Dataset> {
+    // Starting from a promise keeps a long lineage off the call stack.
+    this.#dataset ??= Promise.resolve()
+      .then(this.describe)
+      .catch((error) => {
+        this.#dataset = undefined;
+        throw error;
+      });
+    return this.#dataset;
+  }
+}

@@ -1,0 +1,87 @@
+// The partitioners that users name, and the one that an operator takes when they name none.
+import type { Dataset } from '../dataset.ts';
+import type { CustomPartitioner, Partitioner } from '../plan.ts';
+import type { SortKey } from '../records/order.ts';
+import { partitionFunction } from '../shuffle/partitioner.ts';
+import { type Actions, lineageOf } from './actions.ts';
+import { checkFlag, checkFunction, checkPartitionCount } from './arguments.ts';
+import type { Engine } from './engine.ts';
+import { sampleRanges } from './sorted.ts';
+
+export class HashPartitioner implements CustomPartitioner {
+  constructor(readonly numPartitions: number) {
+    checkPartitionCount('numPartitions', numPartitions);
+  }
+
+  getPartition(key: unknown): number {
+    return partitionFunction({ kind: 'hash', partitionCount: this.numPartitions })(key);
+  }
+}
+
+/** Ranges of about as many of the RDD's pairs each. Its keys are sampled when an action first needs them. */
+export class RangePartitioner {
+  #ranges: Promise<Partitioner> | undefined;
+  readonly #sample: () => Promise<Partitioner>;
+
+  constructor(partitions: number, pairs: Actions<readonly [SortKey, unknown]>, ascending = true) {
+    checkPartitionCount('partitions', partitions);
+    checkFlag('ascending', ascending);
+    const lineage = lineageOf('RangePartitioner', pairs);
+    this.#sample = async () =>
+      sampleRanges(lineage.engine, 'RangePartitioner', await lineage.resolve(), {
+        ascending,
+        rangeCount: partitions,
+      });
+  }
+
+  /** @internal */
+  resolve(): Promise<Partitioner> {
+    this.#ranges ??= this.#sample().catch((error) => {
+      this.#ranges = undefined;
+      throw error;
+    });
+    return this.#ranges;
+  }
+}
+
+/** A number stands for a `HashPartitioner` with so many partitions. */
+export type Partitioning<K = unknown> = number | CustomPartitioner<K> | RangePartitioner;
+
+export function checkPartitioning(partitioning: Partitioning | undefined): void {
+  if (partitioning instanceof RangePartitioner) return;
+  if (typeof partitioning !== 'object' || partitioning === null) {
+    checkPartitionCount('numPartitions', partitioning);
+    return;
+  }
+  checkPartitionCount("A partitioner's numPartitions", partitioning.numPartitions ?? Number.NaN);
+  checkFunction("A partitioner's getPartition", partitioning.getPartition);
+}
+
+export async function choosePartitioner(
+  engine: Engine,
+  parents: readonly Dataset[],
+  named: Partitioning | undefined,
+): Promise<Partitioner> {
+  if (named === undefined) return defaultPartitioner(engine, parents);
+  if (typeof named === 'number') return { kind: 'hash', partitionCount: named };
+  if (named instanceof RangePartitioner) return named.resolve();
+  const partitionCount = named.numPartitions;
+  // A subclass may place keys otherwise.
+  if (named.constructor === HashPartitioner) return { kind: 'hash', partitionCount };
+  return { kind: 'custom', partitionCount, custom: named };
+}
+
+/** Spark's rule: the widest partitioner among the parents, unless it has ten times too few partitions. */
+function defaultPartitioner({ settings }: Engine, parents: readonly Dataset[]): Partitioner {
+  const widestFirst = parents.toSorted((a, b) => b.partitionCount - a.partitionCount);
+  const mostPartitions = Math.max(widestFirst[0]?.partitionCount ?? 0, 1);
+  const partitionCount = settings.parallelism ?? mostPartitions;
+  const known = widestFirst.find(({ partitioner }) => partitioner !== undefined);
+  if (
+    known?.partitioner &&
+    (known.partitionCount * 10 > mostPartitions || known.partitionCount >= partitionCount)
+  ) {
+    return known.partitioner;
+  }
+  return { kind: 'hash', partitionCount };
+}

@@ -1,0 +1,12 @@
+/** `[word, 1] as const` has the value type `1`, but a sum of such values is any number. */
+export type Widened<T> = T extends number
+  ? number
+  : T extends string
+    ? string
+    : T extends bigint
+      ? bigint
+      : T extends boolean
+        ? boolean
+        : T extends readonly unknown[] | Record<string, unknown>
+          ? { [K in keyof T]: Widened<T[K]> }
+          : T;
