@@ -4,13 +4,15 @@ import { type EngineObject, type Travel, travelsAs } from './code.ts';
 import type { Dataset } from './dataset.ts';
 import { Driver, type DriverOptions } from './driver/driver.ts';
 import type { EngineListener } from './events.ts';
-import { checkPartitionCount } from './rdd/arguments.ts';
+import { checkFunction, checkPartitionCount } from './rdd/arguments.ts';
 import { ranged, sliced } from './rdd/dataset.ts';
 import { Lineage } from './rdd/lineage.ts';
 import { union } from './rdd/narrow.ts';
 import { RDD } from './rdd/rdd.ts';
 import { textInput } from './rdd/text-input.ts';
+import type { Widened } from './rdd/widened.ts';
 import { defaultParallelism, engineSettings, HADOOP_PREFIX } from './settings.ts';
+import type { Accumulator, Broadcast } from './variables/handles.ts';
 
 /** `config` is the cluster's, and `conf` has Spark's keys. */
 export type ContextSetup = Omit<DriverOptions, 'settings'> &
@@ -81,6 +83,40 @@ export class Context implements EngineObject {
     return this.#rdd(() =>
       ranged(this.#driver, { start, step, count: Math.max(Math.ceil((end - start) / step), 0) }, numSlices),
     );
+  }
+
+  /** Takes a snapshot of the value, which each executor then fetches once. */
+  broadcast<T>(value: T): Broadcast<T> {
+    return this.#driver.variables.broadcast(value);
+  }
+
+  /** Sums numbers or bigints, or with `merge` any other values, in any order and grouping. */
+  accumulator<T extends number | bigint>(initial: T): Accumulator<Widened<T>>;
+  accumulator<T>(initial: T, merge: (a: T, b: T) => T): Accumulator<T>;
+  accumulator<T>(initial: T, merge?: (a: T, b: T) => T): Accumulator<T> {
+    if (merge === undefined && ['number', 'bigint'].includes(typeof initial)) {
+      return this.#driver.variables.accumulator(initial, { kind: 'sum' });
+    }
+    checkFunction('An accumulator of other values than numbers', merge);
+    return this.#driver.variables.accumulator(initial, { kind: 'reduce', merge: merge as (a: T, b: T) => T });
+  }
+
+  longAccumulator(): Accumulator<number> {
+    return this.accumulator(0);
+  }
+
+  doubleAccumulator(): Accumulator<number> {
+    return this.accumulator(0);
+  }
+
+  collectionAccumulator<T>(): Accumulator<T, T[]> {
+    return this.#driver.variables.accumulator<T, T[]>([], { kind: 'list' });
+  }
+
+  /** Reliable checkpoints go to a new folder in this one, on HDFS. As in Spark, they outlive the context. */
+  setCheckpointDir(path: string): void {
+    const driver = this.#driver;
+    driver.checkpoints.root = driver.hdfs.resolve(`${path}/${driver.uniqueName()}`);
   }
 
   /** Returns a function that removes the listener again. */

@@ -1,6 +1,7 @@
 // The graph that every API compiles to, and that the scheduler cuts into stages and tasks.
 import type { StageInfo } from './events.ts';
 import type { Operator, Partitioner, Recipe } from './plan.ts';
+import type { Storage } from './storage/level.ts';
 
 /** Partitions that can be computed independently of each other. */
 export type Dataset = {
@@ -10,6 +11,8 @@ export type Dataset = {
   readonly partitionCount: number;
   /** For pairs that are known to lie where it would put them. */
   readonly partitioner?: Partitioner;
+  /** Set while it is persisted. */
+  storage?: Storage;
   /** A checkpoint replaces it, which lets go of the lineage. */
   origin: Origin;
 };
@@ -49,6 +52,16 @@ export function narrowAncestry(last: Dataset, isNeeded = (_: Dataset): boolean =
   const found = new Set([last].filter(isNeeded));
   for (const { origin } of found) {
     if (origin.kind === 'derived') for (const parent of origin.parents.filter(isNeeded)) found.add(parent);
+  }
+  return found;
+}
+
+/** The dataset, and each one that it is made from, through shuffles too. */
+export function wholeAncestry(last: Dataset): Set<Dataset> {
+  const found = new Set([last]);
+  for (const { origin } of found) {
+    if (origin.kind === 'shuffle') found.add(origin.stage.dataset);
+    if (origin.kind === 'derived') for (const parent of origin.parents) found.add(parent);
   }
   return found;
 }

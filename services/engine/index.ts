@@ -8,3 +8,5 @@ export { HashPartitioner, type Partitioning, RangePartitioner } from './rdd/part
 export type { RDD } from './rdd/rdd.ts';
 export type { Stats } from './rdd/totals.ts';
 export type { SortKey } from './records/order.ts';
+export { StorageLevel } from './storage/level.ts';
+export type { Accumulator, Broadcast } from './variables/handles.ts';

@@ -1,5 +1,6 @@
 // What the driver asks of executors. Every API, RDDs included, compiles to these few forms.
 import type { Address } from '../../shared/host/host.ts';
+import type { Storage } from './storage/level.ts';
 
 /** Records move between operators some at a time. A batch belongs to whoever receives it. */
 export type Batch = unknown[];
@@ -18,7 +19,7 @@ export type Aggregator =
   | { readonly kind: 'reduce'; merge(a: unknown, b: unknown): unknown }
   | (Adding & { readonly kind: 'fold'; readonly encodedZero: Buffer })
   | (Adding & { readonly kind: 'combine'; create(value: unknown): unknown })
-  | { readonly kind: 'first' | 'count' | 'stats' };
+  | { readonly kind: 'first' | 'count' | 'sum' | 'list' | 'stats' };
 
 type Adding = { add(total: unknown, value: unknown): unknown; merge(a: unknown, b: unknown): unknown };
 
@@ -69,7 +70,7 @@ export type Transform =
   /** Gives one `KeySample` of the pairs. */
   | { readonly kind: 'sampleKeys'; readonly size: number }
   /** Writes a new file in the folder, and gives its path. */
-  | { readonly kind: 'saveText'; readonly folder: string };
+  | { readonly kind: 'save'; readonly format: 'text' | 'records'; readonly folder: string };
 
 export type Operator = Step | Transform;
 
@@ -96,14 +97,12 @@ export type StagePlan = Readonly<{
 /** The lines that start after `start`, up to and including `end`. The first line belongs to the first split. */
 export type Split = Readonly<{ path: string; start: number; end: number }>;
 
+export type Peer = Readonly<{ executorId: string; address: Address }>;
+
 /** Part of the shuffle file that one task left on its executor. */
-export type Segment = Readonly<{
-  executorId: string;
-  address: Address;
-  taskId: number;
-  start: number;
-  end: number;
-}>;
+export type Segment = Peer & Readonly<{ taskId: number; start: number; end: number }>;
+
+export type BlockId = Readonly<{ datasetId: number; partition: number }>;
 
 export type Progression = Readonly<{ start: number; step: number; count: number }>;
 
@@ -113,5 +112,20 @@ export type Recipe =
   | Readonly<{ kind: 'records'; encoded: Buffer }>
   | Readonly<{ kind: 'range'; numbers: Progression }>
   | Readonly<{ kind: 'shuffle'; segments: readonly Segment[] }>
+  /** A checkpoint's file. */
+  | Readonly<{ kind: 'saved'; path: string }>
+  /** A persisted partition. The task's own executor may have a copy too. */
+  | Readonly<{ kind: 'stored'; block: BlockId; holder: Peer }>
+  /** One that nobody has. `home` is the task's executor. */
+  | Readonly<{
+      kind: 'storing';
+      block: BlockId;
+      storage: Storage;
+      home: Peer;
+      copyTo: readonly Peer[];
+      input: Recipe;
+    }>
+  /** One that can't be computed again. */
+  | Readonly<{ kind: 'lost'; reason: string }>
   /** The first operator takes the inputs, and each other one the output of the one before. */
   | Readonly<{ kind: 'derived'; partition: number; operators: readonly number[]; inputs: readonly Recipe[] }>;

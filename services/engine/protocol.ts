@@ -20,6 +20,7 @@ import type { Token } from '../../shared/protocol/security.ts';
 import type { RpcServerOptions } from '../../shared/rpc/server.ts';
 import { TokenAuthority } from '../../shared/rpc/tokens.ts';
 import type { Recipe } from './plan.ts';
+import { BlockIdMessage } from './storage/protocol.ts';
 
 /** The most that a stage's code or a task's input may take, since each travels in one message. */
 const MAX_PAYLOAD_BYTES = 100 * 1024 * 1024;
@@ -42,6 +43,21 @@ const Assignment = message('minidoop.engine.Assignment', {
 });
 export type Assignment = Decoded<typeof Assignment>;
 
+const BlockChange = message('minidoop.engine.BlockChange', {
+  block: required(1, BlockIdMessage),
+  executorId: required(2, string),
+  isHeld: required(3, bool),
+});
+export type BlockChange = Decoded<typeof BlockChange>;
+
+/** Has one of these ids. */
+const Notice = message('minidoop.engine.Notice', {
+  cancelTask: optional(1, int64),
+  dropDataset: optional(2, int64),
+  dropVariable: optional(3, int64),
+});
+export type Notice = Partial<Decoded<typeof Notice>>;
+
 /** Has `failure`, or else `result`, or else `shuffleEnds`. */
 const TaskReport = message('minidoop.engine.TaskReport', {
   taskId: required(1, int64),
@@ -51,6 +67,12 @@ const TaskReport = message('minidoop.engine.TaskReport', {
   /** What `sendResult` has not carried yet. */
   result: optional(4, bytes),
   shuffleEnds: packed(5, int64),
+  /** With `failure`: a persisted partition was not where the recipe said. */
+  wasMisled: optional(6, bool),
+  /** All that the executor has learnt since its last report. */
+  blockChanges: repeated(7, BlockChange),
+  /** What the task added to accumulators. */
+  updates: optional(8, bytes),
 });
 export type TaskReport = Decoded<typeof TaskReport>;
 
@@ -71,7 +93,7 @@ export const ExecutorProtocol = protocol('minidoop.engine.ExecutorProtocol', {
     message('minidoop.engine.NextTaskRequest', { report: optional(1, TaskReport) }),
     Assignment,
   ),
-  nextCancellation: method(Empty, TaskId),
+  nextNotice: method(Empty, Notice),
   getPlan: method(TaskId, message('minidoop.engine.Plan', { plan: required(1, bytes) })),
   sendResult: method(
     message('minidoop.engine.ResultPart', { taskId: required(1, int64), part: required(2, bytes) }),

@@ -67,8 +67,10 @@ export type EngineWorld = World &
   ReturnType<typeof engineOn> & { containers: ReturnType<typeof containerPrograms> };
 
 /** Runs the body against a simulated cluster that can run the engine. `start` makes a context. */
-export function withSimulatedEngine<T>(options: ClusterOptions, body: (world: EngineWorld) => Promise<T>) {
-  const heap = sharedHeap();
+export function withSimulatedEngine<T>(
+  { code: heap = sharedHeap(), ...options }: ClusterOptions & { code?: ReturnType<typeof sharedHeap> },
+  body: (world: EngineWorld) => Promise<T>,
+) {
   const containers = containerPrograms(heap);
   return withSimulatedCluster({ ...options, programs: containers.programs }, (world) =>
     body({ ...world, ...engineOn(world, heap), containers }),

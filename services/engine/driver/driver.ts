@@ -14,6 +14,8 @@ import { membership, type Place, withinPayloadLimit } from '../protocol.ts';
 import type { Engine } from '../rdd/engine.ts';
 import { decodeRecords, gather } from '../records/codec.ts';
 import { type EngineSettings, MASTER_RETRY_MS } from '../settings.ts';
+import { SharedVariables } from '../variables/shared-variables.ts';
+import { Checkpoints } from './checkpoints.ts';
 import { JobError, JobRunner } from './job-runner.ts';
 import { MasterLink } from './master-link.ts';
 
@@ -25,6 +27,8 @@ export type DriverOptions = Blueprint & Readonly<{ packer: CodePacker; listener?
 export class Driver implements Engine {
   readonly listeners = new Set<EngineListener>();
   readonly settings: EngineSettings;
+  readonly variables: SharedVariables;
+  readonly checkpoints: Checkpoints = new Checkpoints(this, (name, dataset) => this.#runJob(name, dataset));
   readonly #runner: JobRunner;
   readonly #master: MasterLink;
   readonly #started = deferred();
@@ -59,8 +63,12 @@ export class Driver implements Engine {
     const { clock } = life.host;
     this.settings = options.settings;
     if (options.listener) this.listeners.add(options.listener);
+    this.variables = new SharedVariables(options.packer, (id) =>
+      this.#runner.executors.tellAll({ dropVariable: id }),
+    );
     this.#runner = new JobRunner(clock, this.settings, {
       announce: (event) => this.#announce(event),
+      accumulate: ({ stage, partition }, updates) => this.variables.accumulate(stage, partition, updates),
       executorLost: (id) => this.#master.replace(id),
       gaveUp: (reason) => void this.#shutDown(reason),
     });
@@ -90,6 +98,11 @@ export class Driver implements Engine {
     return `${this.applicationId}-${this.life.host.random.bytes(8).toString('hex')}`;
   }
 
+  unpersist(dataset: Dataset): void {
+    dataset.storage = undefined;
+    this.#runner.unpersist(dataset.id);
+  }
+
   randomSeed(): number {
     return this.life.host.random.bytes(4).readUInt32BE();
   }
@@ -111,6 +124,15 @@ export class Driver implements Engine {
   }
 
   async run(name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]> {
+    await this.checkpoints.writeAllBehind(dataset);
+    return this.#runJob(name, dataset, only);
+  }
+
+  stop(): Promise<void> {
+    return this.#shutDown(undefined);
+  }
+
+  async #runJob(name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]> {
     this.#requireRunning();
     const partitions = only ?? [...Array(dataset.partitionCount).keys()];
     const stage = this.stage(name, dataset);
@@ -119,15 +141,11 @@ export class Driver implements Engine {
     return gather(decodeRecords(await this.#runner.run({ stage, partitions })));
   }
 
-  stop(): Promise<void> {
-    return this.#shutDown(undefined);
-  }
-
   async #launch(): Promise<void> {
     const { host } = this.life;
     try {
       const secret = host.random.bytes(SECRET_BYTES);
-      const services = [this.#master.service, this.#runner.executors.service];
+      const services = [this.#master.service, this.#runner.executors.service, this.variables.service];
       const { address } = await serveRpc(host, { port: 0, services, auth: membership(secret).auth });
       await this.application.submit(address, secret);
       await Promise.race([this.#started.promise, this.#watchApplication()]);

@@ -1,8 +1,14 @@
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import { type Caller, type Service, service } from '../../../shared/rpc/service.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import type { Recipe } from '../plan.ts';
-import { type Assignment, ExecutorProtocol, encodeRecipe, type TaskReport } from '../protocol.ts';
+import type { BlockId, Recipe } from '../plan.ts';
+import {
+  type Assignment,
+  ExecutorProtocol,
+  encodeRecipe,
+  type Notice,
+  type TaskReport,
+} from '../protocol.ts';
 import type { Executor, Outcome, Task } from '../scheduler/types.ts';
 import { dismissed, Mailbox } from './mailbox.ts';
 
@@ -13,7 +19,7 @@ type Link = Readonly<{
   caller: Caller;
   running: Map<number, RunningTask>;
   assignments: Mailbox<Assignment>;
-  cancellations: Mailbox<{ taskId: number }>;
+  notices: Mailbox<Notice>;
 }>;
 
 export interface ExecutorObserver {
@@ -22,6 +28,7 @@ export interface ExecutorObserver {
   lost(id: string, reason: string, executor: Executor | undefined): void;
   /** Comes before `taskEnded`, with the size of all that the task has returned so far. */
   resultGrew(task: Task, sizeBytes: number): void;
+  blockChanged(block: BlockId, executor: Executor, isHeld: boolean): void;
   taskEnded(task: Task, outcome: Outcome): void;
 }
 
@@ -41,7 +48,7 @@ export class ExecutorLinks {
       if (report) this.#takeReport(this.#linkOf(caller), report);
       return this.#linkOf(caller).assignments.take();
     },
-    nextCancellation: (_, { caller }) => this.#linkOf(caller).cancellations.take(),
+    nextNotice: (_, { caller }) => this.#linkOf(caller).notices.take(),
     getPlan: ({ taskId }, { caller }) => ({
       plan: runningTask(this.#linkOf(caller), taskId).task.stage.plan,
     }),
@@ -68,7 +75,11 @@ export class ExecutorLinks {
   }
 
   cancel({ id: taskId, executor }: Task): void {
-    this.#byId.get(executor.info.id)?.cancellations.post({ taskId });
+    this.#byId.get(executor.info.id)?.notices.post({ cancelTask: taskId });
+  }
+
+  tellAll(notice: Notice): void {
+    for (const { notices } of this.#byId.values()) notices.post(notice);
   }
 
   /** YARN kills the containers of earlier attempts, and tells the new ApplicationMaster nothing of them. */
@@ -86,7 +97,7 @@ export class ExecutorLinks {
       this.#byId.delete(id);
       this.#byCaller.delete(link.caller);
       link.assignments.dismiss();
-      link.cancellations.dismiss();
+      link.notices.dismiss();
     }
     this.observer.lost(id, reason, link?.executor);
   }
@@ -102,7 +113,7 @@ export class ExecutorLinks {
       caller,
       running: new Map(),
       assignments: new Mailbox(),
-      cancellations: new Mailbox(),
+      notices: new Mailbox(),
     };
     this.#byId.set(id, link);
     this.#byCaller.set(caller, link);
@@ -113,6 +124,10 @@ export class ExecutorLinks {
   #takeReport(link: Link, report: TaskReport): void {
     const running = runningTask(link, report.taskId);
     link.running.delete(report.taskId);
+    for (const { block, executorId, isHeld } of report.blockChanges) {
+      const holder = this.#byId.get(executorId);
+      if (holder) this.observer.blockChanged(block, holder.executor, isHeld);
+    }
     if (report.result) this.#addResult(running, report.result);
     this.observer.taskEnded(running.task, outcomeOf(report, running.result));
   }
@@ -136,13 +151,10 @@ function runningTask(link: Link, taskId: number): RunningTask {
   return running;
 }
 
-function outcomeOf(
-  { failure: reason, sourceTaskId, result, shuffleEnds }: TaskReport,
-  encoded: Buffer[],
-): Outcome {
+function outcomeOf(report: TaskReport, encoded: Buffer[]): Outcome {
+  const { failure: reason, sourceTaskId, wasMisled, result, shuffleEnds: ends, updates } = report;
   if (reason === undefined)
-    return result ? { kind: 'returned', encoded } : { kind: 'shuffled', ends: shuffleEnds };
-  return sourceTaskId === undefined
-    ? { kind: 'failed', reason }
-    : { kind: 'fetchFailed', sourceTaskId, reason };
+    return result ? { kind: 'returned', encoded, updates } : { kind: 'shuffled', ends, updates };
+  if (sourceTaskId !== undefined) return { kind: 'fetchFailed', sourceTaskId, reason };
+  return { kind: wasMisled ? 'misled' : 'failed', reason };
 }

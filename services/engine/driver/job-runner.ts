@@ -1,5 +1,6 @@
 import type { Clock, Timer } from '../../../shared/host/host.ts';
 import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
+import { asError } from '../../../shared/util/errors.ts';
 import type { Stage } from '../dataset.ts';
 import type { EngineListener } from '../events.ts';
 import { DagScheduler } from '../scheduler/dag-scheduler.ts';
@@ -18,6 +19,7 @@ type OpenJob = { readonly job: Job; readonly answer: Deferred<readonly Buffer[]>
 
 export interface RunnerObserver {
   readonly announce: EngineListener;
+  accumulate(task: Task, updates: Buffer): void;
   executorLost(id: string): void;
   /** Executors keep failing, and no task finishes in between. */
   gaveUp(reason: string): void;
@@ -43,6 +45,8 @@ export class JobRunner {
       added: (executor) => this.#executorAdded(executor),
       lost: (id, reason, executor) => this.#executorLost(id, reason, executor),
       resultGrew: (task, sizeBytes) => this.#checkResultSize(task, sizeBytes),
+      blockChanged: (block, executor, isHeld) =>
+        this.#handle({ kind: 'blockChanged', block, executor, isHeld }),
       taskEnded: (task, outcome) => this.#taskEnded(task, outcome),
     });
   }
@@ -54,6 +58,11 @@ export class JobRunner {
     if (this.#held) this.#held.add(job);
     else this.#handle({ kind: 'jobSubmitted', job });
     return answer.promise;
+  }
+
+  unpersist(datasetId: number): void {
+    this.#handle({ kind: 'unpersisted', datasetId });
+    this.executors.tellAll({ dropDataset: datasetId });
   }
 
   cancelAll(reason: string): void {
@@ -116,6 +125,9 @@ export class JobRunner {
       case 'cancel':
         this.executors.cancel(effect.task);
         break;
+      case 'accumulate':
+        this.#accumulate(effect.task, effect.updates);
+        break;
       case 'finishJob':
         this.#close(effect.job)?.resolve(effect.encoded);
         break;
@@ -131,6 +143,19 @@ export class JobRunner {
       case 'announce':
         this.observer.announce(effect.event);
         break;
+    }
+  }
+
+  /** The merge is the user's function, and a total that it failed on would be wrong. */
+  #accumulate(task: Task, updates: Buffer): void {
+    try {
+      this.observer.accumulate(task, updates);
+    } catch (error) {
+      const reason = `An accumulator could not be updated: ${asError(error).message}`;
+      for (const { job } of this.#open.values()) {
+        this.#perform({ kind: 'failJob', job, reason });
+        this.clock.defer(() => this.#handle({ kind: 'jobCancelled', job, reason }));
+      }
     }
   }
 

@@ -10,7 +10,7 @@ import type { Batches, Recipe } from '../plan.ts';
 import { decodeRecords } from '../records/codec.ts';
 import { readLines } from './lines.ts';
 import type { Link } from './loaded-plan.ts';
-import { saveText } from './save-text.ts';
+import { save } from './save.ts';
 import type { TaskContext } from './task-context.ts';
 
 /** The partition's records. Nothing is read or computed before it is asked for. */
@@ -23,7 +23,8 @@ export function evaluate(recipe: Recipe, task: TaskContext): Batches {
   return only(inputs);
 }
 
-async function* read(recipe: Exclude<Recipe, { kind: 'derived' }>, { hdfs, fetch }: TaskContext): Batches {
+async function* read(recipe: Exclude<Recipe, { kind: 'derived' }>, task: TaskContext): Batches {
+  const { hdfs, fetch, persistence } = task;
   switch (recipe.kind) {
     case 'text': {
       const { path, start, end } = recipe.split;
@@ -35,6 +36,14 @@ async function* read(recipe: Exclude<Recipe, { kind: 'derived' }>, { hdfs, fetch
       return yield* range(recipe.numbers);
     case 'shuffle':
       return yield* decodeRecords(fetch(recipe.segments));
+    case 'saved':
+      return yield* decodeRecords((await hdfs.open(recipe.path)).chunks());
+    case 'stored':
+      return yield* persistence.read(recipe);
+    case 'storing':
+      return yield* persistence.keep(recipe, evaluate(recipe.input, task));
+    case 'lost':
+      throw new Error(recipe.reason);
   }
 }
 
@@ -87,8 +96,8 @@ function apply(link: Link, inputs: readonly Batches[], partition: number, task: 
       return count(only(inputs));
     case 'sampleKeys':
       return sampleKeys(only(inputs), link.size, partition);
-    case 'saveText':
-      return saveText(only(inputs), task.hdfs, link.folder, task.taskId);
+    case 'save':
+      return save(only(inputs), link, task);
   }
 }
 

@@ -12,6 +12,10 @@ import { ExecutorProtocol, membership, type TaskReport } from '../protocol.ts';
 import { MASTER_RETRY_MS } from '../settings.ts';
 import { ShuffleFiles } from '../shuffle/files.ts';
 import { ShuffleFetcher, shuffleService } from '../shuffle/service.ts';
+import { Persistence } from '../storage/persistence.ts';
+import { VariableProtocol } from '../variables/shared-variables.ts';
+import { VariableLoader } from '../variables/stand-ins.ts';
+import { Plans } from './plans.ts';
 import { TaskRunner } from './task-runner.ts';
 
 /** A driver may be silent for any time. The ApplicationMaster notices one that has vanished. */
@@ -26,38 +30,55 @@ export async function runExecutor(
   { pid, unpacker }: ExecutorProcess,
 ): Promise<void> {
   const { config, setup, settings } = container;
-  const id = formatContainerId(container.id);
+  const executorId = formatContainerId(container.id);
   const { token, auth } = membership(container.secret);
+  const peerAccess = { token, timeoutMs: settings.networkTimeoutMs };
+  const driverAccess = { address: setup.driver, token, timeoutMs: DRIVER_TIMEOUT_MS };
 
-  const folder = posix.join(container.workDir, 'shuffle');
+  const folder = posix.join(container.workDir, 'scratch');
   await host.disk.makeDirectory(folder);
+  const budget = budgetOf(settings);
   const files = new ShuffleFiles(host.disk, folder);
-  const { address } = await serveRpc(host, { port: 0, services: [shuffleService(files)], auth });
-
-  const driver = new RpcClient(host, ExecutorProtocol, {
-    address: setup.driver,
-    token,
-    timeoutMs: DRIVER_TIMEOUT_MS,
+  const persistence = new Persistence(host, { executorId, folder, budget, ...peerAccess });
+  const { address } = await serveRpc(host, {
+    port: 0,
+    services: [shuffleService(files), persistence.service],
+    auth,
   });
+
+  const driver = new RpcClient(host, ExecutorProtocol, driverAccess);
+  const variables = new VariableLoader(new RpcClient(host, VariableProtocol, driverAccess), unpacker);
+  const plans = new Plans(variables, async (taskId) => (await driver.call('getPlan', { taskId })).plan);
   const runner = new TaskRunner(host, {
     driver,
-    unpacker,
+    plans,
     files,
     folder,
-    budget: budgetOf(settings),
-    fetcher: new ShuffleFetcher(host, { executorId: id, files, token, timeoutMs: settings.networkTimeoutMs }),
+    budget,
+    persistence,
+    fetcher: new ShuffleFetcher(host, { executorId, files, ...peerAccess }),
     hdfs: new HdfsClient(host, { config, user: setup.user, retryForMs: MASTER_RETRY_MS }),
   });
-  await driver.call('register', { id, attempt: attemptOf(container.id).attemptId, pid, ...address });
+  await driver.call('register', {
+    id: executorId,
+    attempt: attemptOf(container.id).attemptId,
+    pid,
+    ...address,
+  });
 
   const work = async (): Promise<never> => {
     let report: TaskReport | undefined;
     for (;;) report = await runner.run(await driver.call('nextTask', { report }));
   };
-  const obeyCancellations = async (): Promise<never> => {
-    for (;;) runner.cancel((await driver.call('nextCancellation', {})).taskId);
+  const obeyNotices = async (): Promise<never> => {
+    for (;;) {
+      const { cancelTask, dropDataset, dropVariable } = await driver.call('nextNotice', {});
+      if (cancelTask !== undefined) runner.cancel(cancelTask);
+      if (dropDataset !== undefined) persistence.dropDataset(dropDataset);
+      if (dropVariable !== undefined) plans.dropVariable(dropVariable);
+    }
   };
-  await Promise.all([obeyCancellations(), ...Array.from({ length: settings.executorCores }, work)]).catch(
-    (error) => host.log.info({ reason: asError(error).message }, 'the driver has gone'),
+  await Promise.all([obeyNotices(), ...Array.from({ length: settings.executorCores }, work)]).catch((error) =>
+    host.log.info({ reason: asError(error).message }, 'the driver has gone'),
   );
 }

@@ -1,5 +1,7 @@
 import { invariant } from '../../../shared/util/errors.ts';
 import type { Batches, Operator, Partitioner, StagePlan, Step, Transform } from '../plan.ts';
+import { encodeBatch } from '../records/codec.ts';
+import type { LocalAccumulator } from '../variables/stand-ins.ts';
 import { fuse, isStep } from './steps.ts';
 
 /** Bounds the size and the nesting of a compiled loop. */
@@ -14,8 +16,9 @@ export class LoadedPlan {
   readonly #chains = new Map<string, readonly Link[]>();
 
   constructor(
-    private readonly stageId: number,
+    readonly stageId: number,
     { operators, partitioner }: StagePlan,
+    private readonly accumulators: readonly LocalAccumulator[],
   ) {
     this.partitioner = partitioner;
     this.#operators = new Map(operators);
@@ -27,6 +30,12 @@ export class LoadedPlan {
     const links = this.#chains.get(ends) ?? this.#compile(datasetIds, `stage-${this.stageId}/${ends}`);
     this.#chains.set(ends, links);
     return links;
+  }
+
+  /** What the task that has just used the plan added to accumulators, if anything. */
+  takeUpdates(): Buffer | undefined {
+    const updates = this.accumulators.flatMap((accumulator) => accumulator.takeUpdates());
+    return updates.length > 0 ? encodeBatch(updates) : undefined;
   }
 
   #compile(datasetIds: readonly number[], name: string): Link[] {

@@ -30,6 +30,14 @@ export function totallingOf(aggregator: Aggregator): Totalling {
       return { create: itself, add: itself, merge: itself };
     case 'count':
       return { create: () => 1, add: (total: number) => total + 1, merge: (a: number, b: number) => a + b };
+    case 'sum':
+      return { create: (value) => plus(typeof value === 'bigint' ? 0n : 0, value), add: plus, merge: plus };
+    case 'list':
+      return {
+        create: (value) => [value],
+        add: append,
+        merge: (a: unknown[], b: unknown[]) => b.reduce(append, a),
+      };
     case 'stats':
       return {
         create: momentsOf,
@@ -37,6 +45,17 @@ export function totallingOf(aggregator: Aggregator): Totalling {
         merge: mergeMoments,
       };
   }
+}
+
+function plus(a: unknown, b: unknown): number | bigint {
+  if (typeof a === 'number' && typeof b === 'number') return a + b;
+  if (typeof a === 'bigint' && typeof b === 'bigint') return a + b;
+  throw new TypeError(`Cannot add a value of type ${typeName(b)} to one of type ${typeName(a)}`);
+}
+
+function append(list: unknown[], value: unknown): unknown[] {
+  list.push(value);
+  return list;
 }
 
 function momentsOf(value: unknown): Moments {

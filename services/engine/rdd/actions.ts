@@ -32,7 +32,7 @@ export function folding<T, U>(
   return { kind: 'fold', encodedZero: encodeValue(zero), add, merge };
 }
 
-/** The half of an RDD that runs jobs. Each action returns a promise, and several may run at once. */
+/** The part of an RDD that runs jobs. Each action returns a promise, and several may run at once. */
 export class Actions<T> implements EngineObject {
   readonly [lineageKey]: Lineage;
 

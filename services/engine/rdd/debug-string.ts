@@ -7,10 +7,10 @@ export function debugString(last: Dataset): string {
   const unvisited = [{ dataset: last, depth: 0, endsStage: true }];
   for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
     const { dataset, depth, endsStage } = next;
-    const { id, name, partitionCount, origin } = dataset;
+    const { id, name, partitionCount, origin, storage } = dataset;
     const margin = endsStage ? `${depth > 0 ? '+-' : ''}(${partitionCount})` : `${depth > 0 ? '  ' : ''} | `;
     const indent = depth > 0 ? ` ${'   '.repeat(depth - 1)}` : '';
-    const remark = shown.has(dataset) ? ', as above' : '';
+    const remark = `${storage ? ', persisted' : ''}${shown.has(dataset) ? ', as above' : ''}`;
     lines.push(`${indent}${margin} ${origin.kind === 'shuffle' ? 'shuffle' : name}[${id}]${remark}`);
     if (shown.has(dataset)) continue;
     shown.add(dataset);

@@ -4,10 +4,12 @@ import type { Engine } from './engine.ts';
 /** An RDD's dataset, which is worked out when an action first needs it: that may list files, or run a job. */
 export class Lineage {
   #dataset: Promise<Dataset> | undefined;
+  #known: Dataset | undefined;
+  readonly #amendments: ((dataset: Dataset) => void)[] = [];
 
   constructor(
     readonly engine: Engine,
-    private readonly describe: () => Dataset | Promise<Dataset>,
+    private describe: () => Dataset | Promise<Dataset>,
   ) {}
 
   derive(change: (dataset: Dataset) => Dataset | Promise<Dataset>): Lineage {
@@ -26,6 +28,17 @@ export class Lineage {
     );
   }
 
+  /** The dataset, if an action has needed it. */
+  get known(): Dataset | undefined {
+    return this.#known;
+  }
+
+  /** Changes the dataset itself: now, or as soon as it is known. */
+  amend(change: (dataset: Dataset) => void): void {
+    if (this.#known) change(this.#known);
+    else this.#amendments.push(change);
+  }
+
   act<R>(action: (dataset: Dataset) => R | Promise<R>): Promise<R> {
     return this.engine.perform(() => this.resolve().then(action));
   }
@@ -35,10 +48,19 @@ export class Lineage {
     // Starting from a promise keeps a long lineage off the call stack.
     this.#dataset ??= Promise.resolve()
       .then(this.describe)
+      .then((dataset) => this.#learn(dataset))
       .catch((error) => {
         this.#dataset = undefined;
         throw error;
       });
     return this.#dataset;
+  }
+
+  #learn(dataset: Dataset): Dataset {
+    this.#known = dataset;
+    // The description holds the parents, which a checkpoint must be able to let go of.
+    this.describe = () => dataset;
+    for (const change of this.#amendments.splice(0)) change(dataset);
+    return dataset;
   }
 }

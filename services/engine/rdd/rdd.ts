@@ -1,11 +1,12 @@
 import type { Dataset } from '../dataset.ts';
 import type { Aggregator, Meeting, Operator, Partitioner, Step } from '../plan.ts';
 import type { SortKey } from '../records/order.ts';
-import { Actions, folding, lineageKey, lineageOf } from './actions.ts';
+import { folding, lineageKey, lineageOf } from './actions.ts';
 import { checkAnyFunction, checkFlag, checkFunction, checkPartitionCount, checkWeight } from './arguments.ts';
 import { combined, met, partitioned } from './by-key.ts';
 import { itemAt, transformed, transformedInPlace } from './dataset.ts';
 import type { Engine } from './engine.ts';
+import { Keeping } from './keeping.ts';
 import { cartesian, coalesced, repartitioned, union, withIndex, withUniqueId, zipped } from './narrow.ts';
 import { checkPartitioning, choosePartitioner, type Partitioning } from './partitioners.ts';
 import { sortedByKey } from './sorted.ts';
@@ -16,7 +17,7 @@ type Produced<U> = Iterable<U> | AsyncIterable<U> | Promise<Iterable<U> | AsyncI
 type Derived = Dataset | Promise<Dataset>;
 
 /** A collection that is spread over the cluster. Its operators describe another, and compute nothing yet. */
-export class RDD<T> extends Actions<T> {
+export class RDD<T> extends Keeping<T> {
   map<U>(f: (record: T) => U): RDD<U> {
     return this.#step({ kind: 'map', f });
   }

@@ -23,7 +23,7 @@ export async function saveText(engine: Engine, dataset: Dataset, path: string): 
   try {
     const files = await engine.run(
       'saveAsTextFile',
-      transformed(engine, 'saveAsTextFile', dataset, { kind: 'saveText', folder: attempts }),
+      transformed(engine, 'saveAsTextFile', dataset, { kind: 'save', format: 'text', folder: attempts }),
     );
     await mapInWaves(files, (file, partition) =>
       hdfs.rename(String(file), posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),

@@ -3,7 +3,7 @@ import type { Executor, Task } from './types.ts';
 /** The live executors, and what their cores are busy with. */
 export class Cores {
   readonly #tasks = new Map<Executor, Set<Task>>();
-  readonly #executorsByHost = new Map<string, number>();
+  readonly #executorsByPlace = new Map<string, number>();
   readonly #available = new Set<Executor>();
 
   /** Executors with a free core. One that takes a task goes to the back, so a loop deals tasks out in turn. */
@@ -11,21 +11,26 @@ export class Cores {
     return this.#available;
   }
 
-  hasExecutorOn(host: string): boolean {
-    return (this.#executorsByHost.get(host) ?? 0) > 0;
+  get executors(): Iterable<Executor> {
+    return this.#tasks.keys();
+  }
+
+  /** A place is a host, or the id of an executor. */
+  hasExecutorAt(place: string): boolean {
+    return (this.#executorsByPlace.get(place) ?? 0) > 0;
   }
 
   add(executor: Executor): void {
     this.#tasks.set(executor, new Set());
     this.#available.add(executor);
-    this.#countOnHost(executor, 1);
+    this.#count(executor, 1);
   }
 
   /** Returns the tasks that it was running. */
   remove(executor: Executor): Task[] {
     const tasks = [...(this.#tasks.get(executor) ?? [])];
     this.#available.delete(executor);
-    if (this.#tasks.delete(executor)) this.#countOnHost(executor, -1);
+    if (this.#tasks.delete(executor)) this.#count(executor, -1);
     return tasks;
   }
 
@@ -40,7 +45,8 @@ export class Cores {
     if (this.#tasks.get(task.executor)?.delete(task)) this.#available.add(task.executor);
   }
 
-  #countOnHost({ info: { host } }: Executor, change: number): void {
-    this.#executorsByHost.set(host, (this.#executorsByHost.get(host) ?? 0) + change);
+  #count({ info: { id, host } }: Executor, change: number): void {
+    for (const place of [id, host])
+      this.#executorsByPlace.set(place, (this.#executorsByPlace.get(place) ?? 0) + change);
   }
 }

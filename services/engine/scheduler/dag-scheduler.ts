@@ -1,9 +1,10 @@
 import type { Stage } from '../dataset.ts';
-import type { EngineEvent } from '../events.ts';
+import type { EngineEvent, ExecutorInfo } from '../events.ts';
 import { Cores } from './cores.ts';
 import { MapOutputs } from './map-outputs.ts';
 import { Recipes } from './recipes.ts';
 import { StageRun } from './stage-run.ts';
+import { StoredBlocks } from './stored-blocks.ts';
 import { TaskQueue } from './task-queue.ts';
 import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Task } from './types.ts';
 
@@ -16,7 +17,8 @@ import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Task } fro
 export class DagScheduler {
   readonly #cores = new Cores();
   readonly #outputs = new MapOutputs();
-  readonly #recipes = new Recipes(this.#outputs);
+  readonly #blocks = new StoredBlocks();
+  readonly #recipes = new Recipes(this.#outputs, this.#blocks, this.#cores);
   /** By their last stage, oldest first. */
   readonly #jobs = new Map<Stage, Job>();
   readonly #runs = new Map<Stage, StageRun>();
@@ -55,6 +57,14 @@ export class DagScheduler {
       case 'taskEnded':
         this.#endTask(event.task, event.outcome);
         break;
+      case 'blockChanged':
+        if (event.isHeld) this.#blocks.add(event.block, event.executor);
+        else if (this.#blocks.drop(event.block, event.executor)) this.#needsChanged = true;
+        break;
+      case 'unpersisted':
+        this.#blocks.dropDataset(event.datasetId);
+        this.#needsChanged = true;
+        break;
       case 'alarm':
         this.#alarmAtMs = Number.POSITIVE_INFINITY;
         break;
@@ -80,7 +90,9 @@ export class DagScheduler {
     const { id, host } = executor.info;
     const tasks = this.#cores.remove(executor);
     this.#announce({ kind: 'executorLost', executor: executor.info, reason });
-    for (const run of this.#runs.values()) run.queue.executorLeft(host);
+    for (const run of this.#runs.values()) for (const place of [id, host]) run.queue.executorLeft(place);
+    this.#blocks.dropAllOn(executor);
+    this.#needsChanged = true;
     // This counts against the tasks, or one that crashes its process would take down executors for ever.
     for (const task of tasks)
       this.#endTask(task, { kind: 'failed', reason: `Executor ${id} was lost: ${reason}` });
@@ -102,6 +114,8 @@ export class DagScheduler {
     // Accepting that would point readers at output that nobody is watching.
     if (!run || attempt === undefined) return;
     run.running.delete(task);
+    if ('updates' in outcome && outcome.updates)
+      this.#effects.push({ kind: 'accumulate', task, updates: outcome.updates });
 
     switch (outcome.kind) {
       case 'shuffled':
@@ -115,6 +129,9 @@ export class DagScheduler {
       case 'failed':
         this.#requeue(run, task, outcome.reason);
         this.#blameTask(run, task, outcome.reason);
+        break;
+      case 'misled':
+        this.#requeue(run, task, outcome.reason);
         break;
       case 'fetchFailed':
         this.#requeue(run, task, outcome.reason);
@@ -194,7 +211,7 @@ export class DagScheduler {
   #newRun(stage: Stage): StageRun {
     const { dataset } = stage;
     const queue = new TaskQueue(
-      (partition) => this.#recipes.preferredHosts({ dataset, partition }),
+      (partition) => this.#recipes.preferredPlaces({ dataset, partition }),
       this.#cores,
     );
     for (const partition of this.#jobs.get(stage)?.partitions ?? this.#outputs.missing(stage))
@@ -218,7 +235,8 @@ export class DagScheduler {
   /** Delay scheduling: a task leaves its data only when the stage has long launched nothing near it. */
   #dispatch(run: StageRun, nowMs: number): void {
     const { queue } = run;
-    if (this.#deal(run, (host) => queue.takeLocal(host)) > 0) run.waitingSinceMs = nowMs;
+    if (this.#deal(run, ({ id, host }) => queue.takeLocal(id) ?? queue.takeLocal(host)) > 0)
+      run.waitingSinceMs = nowMs;
     const patienceEndsMs = run.waitingSinceMs + this.limits.localityWaitMs;
     const patient = nowMs < patienceEndsMs;
     this.#deal(run, () => (patient ? queue.takeHomeless() : queue.takeAny()));
@@ -229,11 +247,11 @@ export class DagScheduler {
   }
 
   /** Offers each free core to `take`, and returns how many tasks that launched. */
-  #deal(run: StageRun, take: (host: string) => number | undefined): number {
+  #deal(run: StageRun, take: (executor: ExecutorInfo) => number | undefined): number {
     const waiting = run.queue.size;
     for (const executor of this.#cores.available) {
       if (run.queue.size === 0) break;
-      const partition = take(executor.info.host);
+      const partition = take(executor.info);
       if (partition !== undefined) this.#launch(run, partition, executor);
     }
     return waiting - run.queue.size;
@@ -243,7 +261,7 @@ export class DagScheduler {
     const task = { id: this.#nextTaskId++, stage, partition, executor };
     running.set(task, attempt);
     this.#cores.occupy(task);
-    const recipe = this.#recipes.recipeOf({ dataset: stage.dataset, partition });
+    const recipe = this.#recipes.recipeOf({ dataset: stage.dataset, partition }, executor);
     this.#effects.push({ kind: 'launch', task, recipe });
   }
 

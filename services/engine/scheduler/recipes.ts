@@ -1,50 +1,62 @@
 import { inputsOf, narrowAncestry, type PartitionOf, type Stage } from '../dataset.ts';
-import type { Recipe } from '../plan.ts';
+import type { Peer, Recipe } from '../plan.ts';
+import type { Cores } from './cores.ts';
 import type { MapOutputs } from './map-outputs.ts';
+import type { StoredBlocks } from './stored-blocks.ts';
+import type { Executor } from './types.ts';
 
 /** Reads lineage against what exists on the executors now: what a partition needs, how to make it, and where. */
 export class Recipes {
-  constructor(private readonly outputs: MapOutputs) {}
+  constructor(
+    private readonly outputs: MapOutputs,
+    private readonly blocks: StoredBlocks,
+    private readonly cores: Cores,
+  ) {}
 
-  /** The stages whose shuffled output this one reads. */
-  parentsOf({ dataset }: Stage): Stage[] {
-    return [...narrowAncestry(dataset)].flatMap(({ origin }) =>
-      origin.kind === 'shuffle' ? origin.stage : [],
-    );
+  /** The stages whose shuffled output this one may read. Nothing behind a wholly stored dataset is needed. */
+  parentsOf(stage: Stage): Stage[] {
+    const computed = narrowAncestry(stage.dataset, (dataset) => !this.blocks.isComplete(dataset));
+    return [...computed].flatMap(({ origin }) => (origin.kind === 'shuffle' ? origin.stage : []));
   }
 
-  recipeOf({ dataset, partition }: PartitionOf): Recipe {
-    const { origin } = dataset;
-    switch (origin.kind) {
-      case 'source':
-        return origin.recipeOf(partition);
-      case 'shuffle':
-        return { kind: 'shuffle', segments: this.outputs.segments(origin.stage, partition) };
-      case 'derived':
-        return this.#chainTo({ dataset, partition });
-    }
+  recipeOf(wanted: PartitionOf, executor: Executor): Recipe {
+    const { dataset, partition } = wanted;
+    const { id: datasetId, storage } = dataset;
+    if (!storage) return this.#computing(wanted, executor);
+    const block = { datasetId, partition };
+    const [holder] = this.blocks.holdersOf(wanted);
+    if (holder) return { kind: 'stored', block, holder: peerOf(holder) };
+    const copyTo =
+      storage.copies > 1 ? this.#copyTargets(executor, partition).slice(0, storage.copies - 1) : [];
+    const input = this.#computing(wanted, executor);
+    return { kind: 'storing', block, storage, home: peerOf(executor), copyTo: copyTo.map(peerOf), input };
   }
 
-  /** Those of the first input that has any. */
-  preferredHosts(start: PartitionOf): readonly string[] {
+  /** Those of the first input that has any: the ids of executors that store it, or the hosts of its file's blocks. */
+  preferredPlaces(start: PartitionOf): readonly string[] {
     const unvisited = [start];
     for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
+      const holders = this.blocks.holdersOf(next);
+      if (holders.length > 0) return holders.map(({ info }) => info.id);
       const { origin } = next.dataset;
       const hosts = origin.kind === 'source' ? origin.hostsOf(next.partition) : [];
       if (hosts.length > 0) return hosts;
-      if (origin.kind === 'derived')
-        for (const input of inputsOf(origin, next.partition).toReversed()) unvisited.push(input);
+      if (origin.kind !== 'derived') continue;
+      for (const input of inputsOf(origin, next.partition).toReversed()) unvisited.push(input);
     }
     return [];
   }
 
-  /** One flat list for a whole line of descent, so that a long lineage makes no deep recipe. */
-  #chainTo({ dataset, partition }: PartitionOf): Recipe {
-    const operators: number[] = [];
-    let inputs: readonly PartitionOf[] = [{ dataset, partition }];
-    for (;;) {
-      const [only, ...others] = inputs;
-      if (only?.dataset.origin.kind !== 'derived' || others.length > 0 || only.partition !== partition) break;
+  #computing({ dataset, partition }: PartitionOf, executor: Executor): Recipe {
+    const { origin } = dataset;
+    if (origin.kind === 'source') return origin.recipeOf(partition);
+    if (origin.kind === 'shuffle')
+      return { kind: 'shuffle', segments: this.outputs.segments(origin.stage, partition) };
+    // One flat list for a whole line of descent, so that a long lineage makes no deep recipe.
+    const operators = [dataset.id];
+    let inputs = inputsOf(origin, partition);
+    for (let [only] = inputs; inputs.length === 1 && only?.partition === partition; [only] = inputs) {
+      if (only.dataset.origin.kind !== 'derived' || only.dataset.storage) break;
       operators.push(only.dataset.id);
       inputs = inputsOf(only.dataset.origin, partition);
     }
@@ -52,7 +64,19 @@ export class Recipes {
       kind: 'derived',
       partition,
       operators: operators.reverse(),
-      inputs: inputs.map((input) => this.recipeOf(input)),
+      inputs: inputs.map((input) => this.recipeOf(input, executor)),
     };
   }
+
+  /** Executors on other machines first, and each partition starts with another. */
+  #copyTargets(home: Executor, partition: number): Executor[] {
+    const others = [...this.cores.executors].filter((executor) => executor !== home);
+    others.push(...others.splice(0, partition % others.length));
+    const isNear = ({ info }: Executor): number => Number(info.host === home.info.host);
+    return others.sort((a, b) => isNear(a) - isNear(b));
+  }
+}
+
+function peerOf({ info, address }: Executor): Peer {
+  return { executorId: info.id, address };
 }

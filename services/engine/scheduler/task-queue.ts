@@ -1,17 +1,22 @@
 import { Heap } from 'heap-js';
 import type { Cores } from './cores.ts';
 
-/** The partitions of one stage that wait for a core, indexed by where they would like to run. Lowest first. */
+/**
+ * The partitions of one stage that wait for a core, indexed by where they would like to run. Lowest first.
+ * A place is a host, or the id of an executor.
+ */
 export class TaskQueue {
   readonly #waiting = new Set<number>();
+  /** Indexed only when a task is first taken, since earlier stages may yet store their input somewhere. */
+  readonly #arrivals: number[] = [];
   // A partition stands in several lines. The entries that it leaves behind are skipped when they come up.
   readonly #all = new Heap<number>();
-  readonly #byHost = new Map<string, Heap<number>>();
+  readonly #byPlace = new Map<string, Heap<number>>();
   /** Those with no executor near their data, which gain nothing by waiting. */
   readonly #homeless = new Heap<number>();
 
   constructor(
-    private readonly preferredHosts: (partition: number) => readonly string[],
+    private readonly preferredPlaces: (partition: number) => readonly string[],
     private readonly cores: Cores,
   ) {}
 
@@ -21,34 +26,40 @@ export class TaskQueue {
 
   add(partition: number): void {
     this.#waiting.add(partition);
-    this.#all.push(partition);
-    for (const host of this.preferredHosts(partition)) {
-      const line = this.#byHost.get(host) ?? new Heap<number>();
-      this.#byHost.set(host, line);
-      line.push(partition);
-    }
-    this.#noteIfHomeless(partition);
+    this.#arrivals.push(partition);
   }
 
-  executorLeft(host: string): void {
-    for (const partition of this.#byHost.get(host)?.toArray() ?? []) this.#noteIfHomeless(partition);
+  executorLeft(place: string): void {
+    for (const partition of this.#byPlace.get(place)?.toArray() ?? []) this.#arrivals.push(partition);
+    this.#byPlace.delete(place);
   }
 
-  takeLocal(host: string): number | undefined {
-    return this.#take(this.#byHost.get(host));
+  takeLocal(place: string): number | undefined {
+    this.#indexArrivals();
+    return this.#take(this.#byPlace.get(place));
   }
 
   takeHomeless(): number | undefined {
+    this.#indexArrivals();
     return this.#take(this.#homeless);
   }
 
   takeAny(): number | undefined {
+    this.#indexArrivals();
     return this.#take(this.#all);
   }
 
-  #noteIfHomeless(partition: number): void {
-    const hosts = this.preferredHosts(partition);
-    if (!hosts.some((host) => this.cores.hasExecutorOn(host))) this.#homeless.push(partition);
+  #indexArrivals(): void {
+    for (const partition of this.#arrivals.splice(0)) {
+      this.#all.push(partition);
+      const places = this.preferredPlaces(partition);
+      for (const place of places) {
+        const line = this.#byPlace.get(place) ?? new Heap<number>();
+        this.#byPlace.set(place, line);
+        line.push(partition);
+      }
+      if (!places.some((place) => this.cores.hasExecutorAt(place))) this.#homeless.push(partition);
+    }
   }
 
   #take(line: Heap<number> | undefined): number | undefined {

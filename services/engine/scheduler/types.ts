@@ -1,7 +1,7 @@
 import type { Address } from '../../../shared/host/host.ts';
 import type { Stage } from '../dataset.ts';
 import type { EngineEvent, ExecutorInfo } from '../events.ts';
-import type { Recipe } from '../plan.ts';
+import type { BlockId, Recipe } from '../plan.ts';
 
 /** A wish for some partitions of a stage, which belongs to this job alone. */
 export type Job = Readonly<{ stage: Stage; partitions: readonly number[] }>;
@@ -13,9 +13,11 @@ export type Task = Readonly<{ id: number; stage: Stage; partition: number; execu
 
 export type Outcome =
   /** `ends` is the offset at which each partition ends in the task's shuffle file. */
-  | Readonly<{ kind: 'shuffled'; ends: readonly number[] }>
-  | Readonly<{ kind: 'returned'; encoded: readonly Buffer[] }>
+  | Readonly<{ kind: 'shuffled'; ends: readonly number[]; updates?: Buffer }>
+  | Readonly<{ kind: 'returned'; encoded: readonly Buffer[]; updates?: Buffer }>
   | Readonly<{ kind: 'failed'; reason: string }>
+  /** A persisted partition was not where its recipe said. */
+  | Readonly<{ kind: 'misled'; reason: string }>
   /** The output of the task with id `sourceTaskId` could not be read. */
   | Readonly<{ kind: 'fetchFailed'; sourceTaskId: number; reason: string }>;
 
@@ -25,12 +27,16 @@ export type SchedulerEvent =
   | Readonly<{ kind: 'executorAdded'; executor: Executor }>
   | Readonly<{ kind: 'executorLost'; executor: Executor; reason: string }>
   | Readonly<{ kind: 'taskEnded'; task: Task; outcome: Outcome }>
+  | Readonly<{ kind: 'blockChanged'; block: BlockId; executor: Executor; isHeld: boolean }>
+  | Readonly<{ kind: 'unpersisted'; datasetId: number }>
   | Readonly<{ kind: 'alarm' }>;
 
 export type Effect =
   | Readonly<{ kind: 'launch'; task: Task; recipe: Recipe }>
   /** The task keeps its core until it has ended. */
   | Readonly<{ kind: 'cancel'; task: Task }>
+  /** What an accepted task added to accumulators. */
+  | Readonly<{ kind: 'accumulate'; task: Task; updates: Buffer }>
   /** `encoded` has the records of all of the job's partitions, in their order. */
   | Readonly<{ kind: 'finishJob'; job: Job; encoded: readonly Buffer[] }>
   | Readonly<{ kind: 'failJob'; job: Job; reason: string }>

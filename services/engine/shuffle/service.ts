@@ -4,11 +4,10 @@ import type { Host } from '../../../shared/host/host.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import { method, protocol } from '../../../shared/protocol/protocol.ts';
 import { bytes, int64, message, required } from '../../../shared/protocol/schema.ts';
-import type { Token } from '../../../shared/protocol/security.ts';
-import { RpcClient } from '../../../shared/rpc/client.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import { mayReject } from '../../../shared/util/promises.ts';
+import { type PeerAccess, Peers } from '../executor/peers.ts';
 import type { Segment } from '../plan.ts';
 import type { ShuffleFiles } from './files.ts';
 
@@ -50,20 +49,17 @@ export class FetchFailure extends Error {
   }
 }
 
-export type FetcherSetup = Readonly<{
-  executorId: string;
-  files: ShuffleFiles;
-  token: Token;
-  timeoutMs: number;
-}>;
+export type FetcherSetup = PeerAccess & Readonly<{ executorId: string; files: ShuffleFiles }>;
 
 export class ShuffleFetcher {
-  readonly #peers = new Map<string, RpcClient<typeof ShuffleProtocol>>();
+  readonly #peers: Peers<typeof ShuffleProtocol>;
 
   constructor(
-    private readonly host: Host,
+    host: Host,
     private readonly setup: FetcherSetup,
-  ) {}
+  ) {
+    this.#peers = new Peers(host, ShuffleProtocol, { token: setup.token, timeoutMs: setup.timeoutMs });
+  }
 
   /** Always in the segments' order, so that a task that runs again sees the same records in the same order. */
   async *fetch(segments: readonly Segment[]): AsyncIterable<Buffer> {
@@ -75,13 +71,10 @@ export class ShuffleFetcher {
     yield* inFlight;
   }
 
-  async #read({ executorId, address, taskId, start, end }: Segment): Promise<Buffer> {
-    const { files, token, timeoutMs } = this.setup;
-    if (executorId === this.setup.executorId) return files.read(taskId, start, end);
-    const peer =
-      this.#peers.get(executorId) ?? new RpcClient(this.host, ShuffleProtocol, { address, token, timeoutMs });
-    this.#peers.set(executorId, peer);
-    return (await peer.call('fetch', { taskId, start, end })).data;
+  async #read(segment: Segment): Promise<Buffer> {
+    const { executorId, taskId, start, end } = segment;
+    if (executorId === this.setup.executorId) return this.setup.files.read(taskId, start, end);
+    return (await this.#peers.at(segment).call('fetch', { taskId, start, end })).data;
   }
 }
 

@@ -1,13 +1,22 @@
-import type { HdfsClient } from '../../../shared/hdfs/index.ts';
-import type { Batches } from '../plan.ts';
+import type { Batches, Transform } from '../plan.ts';
+import { encodeRecords } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
+import type { TaskContext } from './task-context.ts';
 
-export async function* saveText(input: Batches, hdfs: HdfsClient, folder: string, taskId: number): Batches {
+export async function* save(
+  input: Batches,
+  { format, folder }: Extract<Transform, { kind: 'save' }>,
+  { hdfs, taskId }: TaskContext,
+): Batches {
   // Writing would make the folder anew, and nobody would remove it.
   if (!(await hdfs.exists(folder))) throw new Error(`${folder} has been removed`);
   const path = `${folder}/task-${taskId}`;
-  await hdfs.writeFile(path, asText(input));
+  await hdfs.writeFile(path, format === 'text' ? asText(input) : asRecords(input));
   yield [path];
+}
+
+async function* asRecords(input: Batches): AsyncIterable<Buffer> {
+  for await (const batch of input) yield encodeRecords(batch);
 }
 
 async function* asText(input: Batches): AsyncIterable<string> {

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { createCodePacker } from '../../../services/engine/edge/code/packer.ts';
+import { createCodeUnpacker } from '../../../services/engine/edge/code/unpacker.ts';
+import { withSimulatedEngine } from '../../support/simulated-engine.ts';
+
+/** Functions really travel, so executors see stand-ins and not the driver's own objects. */
+function realCode() {
+  const [packer, unpacker] = [createCodePacker(), createCodeUnpacker()];
+  return { pack: (value) => packer.pack(value), unpack: (bytes, resolve) => unpacker.unpack(bytes, resolve) };
+}
+
+test('a broadcast is a snapshot, until it is destroyed', () =>
+  withSimulatedEngine({ code: realCode() }, async ({ start }) => {
+    const sc = await start();
+    const names = new Map([
+      [0, 'zero'],
+      [1, 'x'.repeat(5_000_000)],
+    ]);
+    const shared = sc.broadcast(names);
+    names.clear();
+    const lengths = sc.range(0, 3).map((x) => shared.value.get(x)?.length);
+    expect(await lengths.collect()).toEqual([4, 5_000_000, undefined]);
+    shared.destroy();
+    await expect(lengths.collect()).rejects.toThrow('is a broadcast that has been destroyed');
+  }));
+
+test('accumulators count each task once, though it failed halfway or its output was lost', () =>
+  withSimulatedEngine({ code: realCode() }, async ({ start, containers, eventsOf }) => {
+    const sc = await start({ 'spark.executor.cores': '2' });
+    const [total, odd, largest] = [
+      sc.accumulator(1000),
+      sc.collectionAccumulator(),
+      sc.accumulator(0, Math.max),
+    ];
+    const failedHere = sc.broadcast(new Set());
+    const sums = sc
+      .range(0, 10, 1, 5)
+      .map((x) => {
+        total.add(x);
+        largest.add(x);
+        if (x % 2 === 1) odd.add(x);
+        if (x === 7 && failedHere.value.size === 0) {
+          failedHere.value.add(x);
+          throw new Error('once on each executor');
+        }
+        return [x % 2, x];
+      })
+      .groupByKey();
+    await sums.count();
+    containers.launched.find(({ role }) => role === 'executor').crash();
+    await sums.count();
+
+    expect(
+      eventsOf('taskFinished').filter(({ stage }) => stage.name === 'groupByKey').length,
+    ).toBeGreaterThan(5);
+    expect([total.value, odd.value.sort(), largest.value]).toEqual([1045, [1, 3, 5, 7, 9], 9]);
+    await expect(sums.foreach(() => total.value)).rejects.toThrow('Only the driver can read');
+    await expect(sums.foreach(() => total.add(1n))).rejects.toThrow('Cannot add a value of type bigint');
+    expect(await sums.count()).toBe(2);
+  }));
