@@ -18,7 +18,7 @@ function queuesXml(percentOfA: number | string) {
     [`${ROOT}.a.capacity`]: `${percentOfA}`,
     [`${ROOT}.b.capacity`]: `${100 - Number(percentOfA)}`,
   };
-  return formatSiteXml({ [`${ROOT}.queues`]: 'a,b', ...shares });
+  return formatSiteXml({ [`${ROOT}.queues`]: 'a,b', [`${ROOT}.default.state`]: 'STOPPED', ...shares });
 }
 
 async function ask(dir: string, method, request) {
@@ -90,5 +90,5 @@ test("a refresh reads the FairScheduler's file again, and names what is wrong wi
   await allocate('<queue name="a"/>');
   await cluster.refreshQueues();
   await cluster.fault({ kind: 'restart', target: 'rm1' });
-  expect((await queueA(cluster.dir)).path).toBe('root.a');
+  expect((await queueA(cluster.dir)).name).toBe('root.a');
 });

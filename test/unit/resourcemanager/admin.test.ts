@@ -203,6 +203,7 @@ describe('-updateNodeResource', () => {
     withAdministrator({}, async (rig) => {
       const application = await rig.asking({ asks: [ask(20)] });
       expect((await application.allocate()).hosts).toHaveLength(16);
+      expect(await rig.rmadmin('-updateNodeResource nm1 memory-mb=4096')).toEqual(refusal(/write 4096Mi/));
       expect(await rig.rmadmin('-updateNodeResource nm1 memory-mb=10Gi,vcores=12')).toEqual(SUCCESS);
       expect((await rig.nodes())[0].capability).toEqual({ memoryMb: 10_240, vcores: 12 });
       expect((await application.allocate()).hosts).toHaveLength(18);

@@ -56,7 +56,10 @@ function parseMemoryMb(text: string): number {
   const unitBytes = BYTES_BY_UNIT.get(unit);
   if (digits === undefined || unitBytes === undefined)
     throw new UsageError(`Invalid resource value: ${text}. Unable to extract unit and actual value.`);
-  return Math.floor((Number(digits) * unitBytes) / MIB);
+  const memoryMb = (Number(digits) * unitBytes) / MIB;
+  if (memoryMb === 0 || memoryMb >= 1) return Math.floor(memoryMb);
+  // Hadoop would leave the node with no memory at all.
+  throw new UsageError(`Invalid resource value: ${text} is less than 1Mi. For megabytes, write ${digits}Mi.`);
 }
 
 function parseInt32(text: string): number {
