@@ -52,12 +52,14 @@ const SCRIPT = `
   .trim()
   .split('\n');
 
-/** The lists of commands and of generic options are each tool's own. */
+/** The lists of commands and of generic options are each tool's own, and so is Hadoop's log. */
 function steady({ exitCode, stdout, stderr }) {
   return {
     exitCode,
     stdout,
-    stderr: stderr.replace(/(Usage: yarn rmadmin\n|Generic options supported).*/s, '$1'),
+    stderr: stderr
+      .replace(/^[\d-]+ [\d:,]+ INFO .*\n/gm, '')
+      .replace(/(Usage: yarn rmadmin\n|Generic options supported).*/s, '$1'),
   };
 }
 
