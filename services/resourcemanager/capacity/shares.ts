@@ -5,7 +5,7 @@ import { fraction } from '../scheduler/calculator.ts';
 import type { QueueStanding } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import { eachKind, NO_RESOURCES } from '../scheduler/resources.ts';
-import { NOTHING, type Portion, type Unit } from './allotment.ts';
+import { NOTHING, type Portion } from './allotment.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { QueueRules } from './rules.ts';
 
@@ -15,6 +15,9 @@ const WHOLE: Resource = { memoryMb: 1, vcores: 1 };
 
 /** `least` and `most` are fractions of the partition, in each kind of resource. */
 type Fractions = Readonly<{ least: Resource; most: Resource }>;
+
+/** A capacity in one kind of resource, and the fraction of the partition that it may come to at most. */
+type Wish = Portion & Readonly<{ most: number }>;
 
 /** What a queue is due in a partition that has this `total`. */
 export type Share = Fractions &
@@ -55,18 +58,21 @@ export class Shares {
     const boundsOf = (child: Queue) => this.rulebook.of(child).bounds.get(partition.label);
     // Even with no nodes, absolute resources keep their proportions.
     const total = eachKind((kind) => Math.max(partition.total[kind], 1));
+    const mostOf = (child: Queue, kind: keyof Resource): number =>
+      cap((boundsOf(child)?.maximum ?? NOTHING)[kind], most[kind], total[kind]);
     const leastsIn = (kind: keyof Resource): number[] => {
-      const portions = queue.children.map((child) => {
+      const wishes = queue.children.map((child) => {
         const isIdle = isManaged && child.activeApplications === 0;
-        return ((isIdle ? undefined : boundsOf(child)?.capacity) ?? NOTHING)[kind];
+        const capacity = (isIdle ? undefined : boundsOf(child)?.capacity) ?? NOTHING;
+        // Only Hadoop's newer mode cuts a guarantee down to the maximum.
+        return { ...capacity[kind], most: this.rulebook.settings.legacyMode ? 1 : mostOf(child, kind) };
       });
-      return (isManaged ? dealInTurn : divide)(portions, least[kind], total[kind]);
+      return (isManaged ? dealInTurn : divide)(wishes, least[kind], total[kind]);
     };
     const leasts = { memoryMb: leastsIn('memoryMb'), vcores: leastsIn('vcores') };
 
     for (const [index, child] of queue.children.entries()) {
-      const maximum = boundsOf(child)?.maximum ?? NOTHING;
-      const ownMost = eachKind((kind) => cap(maximum[kind], most[kind], total[kind]));
+      const ownMost = eachKind((kind) => mostOf(child, kind));
       const ownLeast = eachKind((kind) => leasts[kind][index] ?? 0);
       this.#keep(
         child.accountIn(partition),
@@ -99,18 +105,22 @@ function isCurrent({ total, parentRevision }: Share, { partition, queue }: Accou
 }
 
 /** Absolute amounts come first, and shrink together if they must. Percentages are of the rest; weights share what is left. */
-function divide(portions: readonly Portion[], whole: number, total: number): number[] {
-  const sumOf = (wanted: Unit): number =>
-    portions.reduce((sum, { unit, amount }) => (unit === wanted ? sum + amount : sum), 0);
-  const absolute = Math.min(sumOf('absolute') / total, whole);
-  const percents = Math.max(sumOf('percent'), 100);
-  const rest = whole - absolute;
-  const worth: Record<Unit, number> = {
-    absolute: fraction(absolute, sumOf('absolute')),
-    percent: rest / percents,
-    weight: fraction(rest * (1 - sumOf('percent') / percents), sumOf('weight')),
-  };
-  return portions.map(({ unit, amount }) => amount * worth[unit]);
+function divide(wishes: readonly Wish[], whole: number, total: number): number[] {
+  const parts = wishes.map(() => 0);
+  let rest = whole;
+  for (const unit of ['absolute', 'percent', 'weight'] as const) {
+    const sum = wishes.reduce((sum, wish) => (wish.unit === unit ? sum + wish.amount : sum), 0);
+    const amountForAll = { absolute: Math.max(sum, rest * total), percent: Math.max(sum, 100), weight: sum }[
+      unit
+    ];
+    const worth = rest < EPSILON / total ? 0 : fraction(rest, amountForAll);
+    for (const [index, wish] of wishes.entries()) {
+      if (wish.unit !== unit) continue;
+      parts[index] = Math.min(wish.amount * worth, wish.most);
+      rest -= parts[index];
+    }
+  }
+  return parts;
 }
 
 /** Under a managed parent, each gets its capacity in full for as long as there is enough, and the others nothing. */

@@ -21,20 +21,25 @@ class Writer {
   readonly #targets: string[] = [];
   readonly #style: 'percent' | 'weight' | 'absolute' | 'mixed';
   readonly #labelled: boolean;
+  /** With it there are no maxima: Hadoop stalls the whole cluster once a queue is full in only one resource. */
+  readonly #dominant: boolean;
+  /** Which limits applications wait for. docs/queues.md says where the two, or priorities, interact differently. */
+  readonly #gate: 'masters' | 'parallel' | 'none';
   #queues = 0;
 
   constructor(seed: number) {
     this.#dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 3000 });
     this.#style = this.#pick('percent', 'percent', 'weight', 'absolute', 'mixed');
     this.#labelled = this.#style === 'percent' && this.#oneIn(3);
+    this.#dominant = this.#oneIn(3);
+    this.#gate = this.#pick('masters', 'parallel', 'none');
   }
 
   scenario(): Scenario {
-    const dominant = this.#oneIn(3);
-    if (dominant) this.#set('resource-calculator', DOMINANT);
+    if (this.#dominant) this.#set('resource-calculator', DOMINANT);
     if (this.#style === 'mixed') this.#set('legacy-queue-mode.enabled', false);
-    this.#set('maximum-am-resource-percent', this.#pick(0.1, 0.5, 1, 1));
-    if (this.#oneIn(8)) this.#set('user.max-parallel-apps', 2);
+    this.#set('maximum-am-resource-percent', this.#pick(0.1, 0.1, 0.5));
+    if (this.#gate === 'parallel') this.#sometimes(2, 'user.max-parallel-apps', 2);
     if (this.#labelled) this.#set(`root.accessible-node-labels.${LABEL}.capacity`, 100);
 
     // Containers of several sizes share one node: on many, the outcome would hang on the order of heartbeats.
@@ -61,7 +66,8 @@ class Writer {
       nodes: this.#labelled ? [...nodes, { ...whole, label: LABEL }] : nodes,
       steps: [
         ...first,
-        { kind: 'settle' },
+        // On a busy cluster, Hadoop's limit on masters hangs on which queue it last looked at.
+        ...(this.#gate === 'masters' ? [] : [{ kind: 'settle' } as const]),
         ...second,
         { kind: 'finish', application: 'a0' },
         ...askAgain,
@@ -85,7 +91,7 @@ class Writer {
       this.#allot(path, percents[index], ownMb);
       if (this.#labelled) this.#set(`${path}.accessible-node-labels.${LABEL}.capacity`, labelPercents[index]);
       this.#sometimes(3, `${path}.priority`, 1, 2);
-      this.#sometimes(10, `${path}.max-parallel-apps`, 1, 3);
+      if (this.#gate === 'parallel') this.#sometimes(3, `${path}.max-parallel-apps`, 1, 3);
       this.#sometimes(6, `${path}.user-settings.${this.#pick(...USERS)}.weight`, 0.5, 1);
       if (depth < 3 && this.#oneIn(depth + 1)) this.#divide(path, depth + 1, ownMb);
       else this.#furnishLeaf(path);
@@ -100,7 +106,7 @@ class Writer {
       `${path}.capacity`,
       { percent, weight: `${this.#between(1, 9)}w`, absolute: absolute(1) }[style],
     );
-    if (style === 'absolute' && memoryMb < GB) return;
+    if (this.#dominant) return;
     if (style === 'absolute') this.#sometimes(3, `${path}.maximum-capacity`, absolute(1), absolute(2));
     else this.#sometimes(3, `${path}.maximum-capacity`, this.#between(percent, 100));
   }
@@ -120,7 +126,7 @@ class Writer {
     const prefix = `${parent}.auto-queue-creation-v2`;
     this.#set(`${prefix}.enabled`, true);
     this.#sometimes(2, `${prefix}.template.capacity`, '2w', '5w');
-    this.#sometimes(2, `${prefix}.leaf-template.maximum-capacity`, 30, 60);
+    if (!this.#dominant) this.#sometimes(2, `${prefix}.leaf-template.maximum-capacity`, 30, 60);
     this.#targets.push(`${parent}.new`, `${parent}.team.new`, `${parent}.too.deep.down`);
   }
 
@@ -136,9 +142,11 @@ class Writer {
   #application(application: string, size: Resource): Step[] {
     const [queue, user] = [this.#pick(...this.#targets), this.#pick(...USERS)];
     const label = this.#labelled && this.#oneIn(2) ? LABEL : '';
-    const master = { memoryMb: this.#pick(1, 2) * GB, vcores: 1 };
+    const masterGb = this.#gate === 'masters' ? this.#pick(1, 2) : 0;
+    const master = { memoryMb: masterGb * GB, vcores: masterGb };
+    const priority = this.#gate === 'parallel' ? 0 : this.#pick(0, 0, 3);
     return [
-      { kind: 'submit', application, queue, user, master, label, priority: this.#pick(0, 0, 0, 3) },
+      { kind: 'submit', application, queue, user, master, label, priority },
       { kind: 'ask', application, size, label, count: this.#pick(this.#between(1, 30), 500) },
     ];
   }

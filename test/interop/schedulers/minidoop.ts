@@ -71,6 +71,7 @@ class Player {
       masterPartition: scheduler.partition(label),
     });
     this.#claimants.set(application, claimant);
+    this.#scheduler.activateDue();
   }
 
   ask({ application, size, count, label = NO_LABEL }: StepOf<'ask'>): void {
@@ -86,6 +87,7 @@ class Player {
       for (const grant of grants) this.#scheduler.release(grant);
     this.#scheduler.removeClaimant(claimant);
     this.#claimants.delete(application);
+    this.#scheduler.activateDue();
   }
 
   preempt(): void {
