@@ -83,15 +83,15 @@ export class Shares {
   }
 
   #keep(account: Account, { least, most }: Fractions, parentRevision?: number): void {
-    const { total } = account.partition;
+    const { total, calculator } = account.partition;
     const rules = this.rulebook.of(account.queue);
     const amountOf = (part: Resource): Resource =>
       eachKind((kind) => Math.floor(total[kind] * part[kind] + EPSILON));
     const standing = {
       guarantee: amountOf(least),
       maximum: amountOf(most),
-      guaranteedShare: least.memoryMb,
-      maximumShare: most.memoryMb,
+      guaranteedShare: calculator.share(least, WHOLE),
+      maximumShare: calculator.share(most, WHOLE),
       stopped: rules.stopped,
     };
     this.#known.set(account, { least, most, rules, standing, total, parentRevision });

@@ -48,7 +48,8 @@ class Writer {
     const node = { memoryMb: 16 * GB, vcores: this.#pick(8, 16, 32) };
     const whole = { memoryMb: count * node.memoryMb, vcores: count * node.vcores };
     const nodes = varied ? [whole] : Array.from({ length: count }, () => node);
-    this.#divide('root', 1, this.#pick(0.5, 1, 1.5) * whole.memoryMb);
+    // In a mix, absolute amounts leave room: whether a queue is left 0 MB or 1 MB would hang on rounding.
+    this.#divide('root', 1, (this.#style === 'mixed' ? 0.1 : this.#pick(0.5, 1, 1.5)) * whole.memoryMb);
     if (this.#oneIn(4)) this.#mapUsers();
 
     const common = this.#size();
@@ -57,10 +58,8 @@ class Writer {
         this.#application(`${name}${index}`, varied ? this.#size() : common),
       ).flat();
     const [first, second] = [wave('a'), wave('b')];
-    // Hadoop notes that a user wants more only when an ask rises from 0, as an ApplicationMaster's first does.
-    const askAgain = [...first, ...second].flatMap((step) =>
-      step.kind === 'ask' ? [{ ...step, count: 0 }, step] : [],
-    );
+    // Hadoop notes whether a user wants more only when an ask rises from 0 or falls to it.
+    const asks = [...first, ...second].filter((step) => step.kind === 'ask');
     return {
       settings: this.#settings,
       nodes: this.#labelled ? [...nodes, { ...whole, label: LABEL }] : nodes,
@@ -69,8 +68,9 @@ class Writer {
         // On a busy cluster, Hadoop's limit on masters hangs on which queue it last looked at.
         ...(this.#gate === 'masters' ? [] : [{ kind: 'settle' } as const]),
         ...second,
+        ...asks.map((ask) => ({ ...ask, count: 0 })),
         { kind: 'finish', application: 'a0' },
-        ...askAgain,
+        ...asks,
         { kind: 'settle', label: this.#labelled ? LABEL : '' },
       ],
     };
@@ -92,7 +92,7 @@ class Writer {
       if (this.#labelled) this.#set(`${path}.accessible-node-labels.${LABEL}.capacity`, labelPercents[index]);
       this.#sometimes(3, `${path}.priority`, 1, 2);
       if (this.#gate === 'parallel') this.#sometimes(3, `${path}.max-parallel-apps`, 1, 3);
-      this.#sometimes(6, `${path}.user-settings.${this.#pick(...USERS)}.weight`, 0.5, 1);
+      this.#weighUser(path, 0.5, 1);
       if (depth < 3 && this.#oneIn(depth + 1)) this.#divide(path, depth + 1, ownMb);
       else this.#furnishLeaf(path);
     }
@@ -115,11 +115,17 @@ class Writer {
     this.#targets.push(path);
     this.#set(`${path}.user-limit-factor`, this.#pick(0.5, 1, 2, 10, -1));
     this.#sometimes(3, `${path}.ordering-policy`, 'fair');
-    this.#sometimes(10, `${path}.maximum-applications`, 2, 4);
+    if (this.#gate !== 'parallel') this.#sometimes(6, `${path}.maximum-applications`, 2, 4);
     this.#sometimes(15, `${path}.state`, 'STOPPED');
     if (this.#oneIn(2)) return;
     this.#set(`${path}.minimum-user-limit-percent`, this.#pick(10, 25, 50));
-    this.#sometimes(3, `${path}.user-settings.${this.#pick(...USERS)}.weight`, 1.5, 2);
+    this.#weighUser(path, 1.5, 2);
+  }
+
+  /** Hadoop holds every waiting user to the limit on masters of the first, whatever their weights. */
+  #weighUser(path: string, ...weights: number[]): void {
+    if (this.#gate !== 'masters')
+      this.#sometimes(4, `${path}.user-settings.${this.#pick(...USERS)}.weight`, ...weights);
   }
 
   #allowNewQueues(parent: string): void {
