@@ -4,8 +4,7 @@ import { flag } from '../../../shared/config/values.ts';
 import { DOMINANT } from '../scheduler/calculator.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
 import { NOTHING, type Portion, type Unit, unitsOf } from './allotment.ts';
-import type { QueueKeys } from './keys.ts';
-import { labelled } from './keys.ts';
+import { labelled, type QueueKeys } from './keys.ts';
 import { type Bounds, MANAGED, type QueueRules, queueState } from './rules.ts';
 import { table } from './settings.ts';
 

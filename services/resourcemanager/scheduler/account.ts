@@ -2,7 +2,7 @@ import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Claim } from './claimant.ts';
 import type { Partition } from './partition.ts';
 import type { Queue } from './queue.ts';
-import { minus, NO_RESOURCES, plus, Usage } from './resources.ts';
+import { minus, Usage } from './resources.ts';
 
 /** What one user has in one leaf queue and partition. */
 export class UserAccount {
@@ -31,7 +31,6 @@ export class Account {
   readonly askingChildren: Account[] = [];
   readonly askingClaims: Claim[] = [];
   askingUsers = 0;
-  usedByAskingUsers = NO_RESOURCES;
 
   constructor(
     readonly queue: Queue,
@@ -58,7 +57,6 @@ export class Account {
 
   countContainer(user: UserAccount, size: Resource, count: 1 | -1): void {
     user.used.add(size, count);
-    if (user.askingClaims > 0) this.usedByAskingUsers = plus(this.usedByAskingUsers, size, count);
     for (const account of this.lineage) account.used.add(size, count);
   }
 
@@ -92,6 +90,5 @@ export class Account {
     user.askingClaims += count;
     if (wasAsking === user.askingClaims > 0) return;
     this.askingUsers += count;
-    this.usedByAskingUsers = plus(this.usedByAskingUsers, user.used, count);
   }
 }

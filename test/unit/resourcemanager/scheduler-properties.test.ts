@@ -49,10 +49,8 @@ describe.each(POLICIES)('$name', (policy) => {
       for (const queue of scheduler.queues.root.subtree()) {
         expect([queue.applications, queue.activeApplications, queue.inactive.size]).toEqual([0, 0, 0]);
         for (const partition of scheduler.partitions.values()) {
-          const { masters, users, askingUsers, usedByAskingUsers, isAsking } = queue.accountIn(partition);
-          expect([masters.containers, users.size, askingUsers, usedByAskingUsers.memoryMb, isAsking]).toEqual(
-            [0, 0, 0, 0, false],
-          );
+          const { masters, users, askingUsers, isAsking } = queue.accountIn(partition);
+          expect([masters.containers, users.size, askingUsers, isAsking]).toEqual([0, 0, 0, false]);
         }
       }
       expect([preemptor.hasWarnings, clock.runNextEvent()]).toEqual([false, false]);
