@@ -17,3 +17,13 @@ export const masterAddresses = {
   resourceManagerHttp: address('yarn.resourcemanager.webapp.address', 8088),
   resourceManagerAdmin: address('yarn.resourcemanager.admin.address', 8033),
 } as const;
+
+/** Many a `yarn-site.xml` names only the ResourceManager's host. It stands for each address that is not given. */
+export function withResourceManagerHost(values: Readonly<Record<string, string>>): Record<string, string> {
+  const host = values['yarn.resourcemanager.hostname'];
+  if (!host) return values;
+  const keys = Object.values(masterAddresses)
+    .map(({ key }) => key)
+    .filter((key) => key.startsWith('yarn.'));
+  return { ...Object.fromEntries(keys.map((key) => [key, host])), ...values };
+}

@@ -1,15 +1,17 @@
 // The REST API and the shell, on one cluster. Interop tests compare both with Hadoop's own.
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type RunningCluster, startCluster } from '../../services/cluster/index.ts';
+import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { Configuration } from '../../shared/config/configuration.ts';
 import { findClientConfig } from '../../shared/config/edge/client-config.ts';
-import { scratchFolder } from '../support/cli.ts';
+import { formatSiteXml } from '../../shared/config/site-xml.ts';
+import { attemptCommand, BUILT_CLI, scratchFolder } from '../support/cli.ts';
 import { idsUnder, yarnRestAt, yarnShell } from '../support/yarn.ts';
 
 const ME = userInfo().username;
@@ -193,6 +195,36 @@ test('no query is a fault of the server', async () => {
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test('--hadoop-conf finds the ResourceManager, and never falls back on a default address', async () => {
+  const hadoopConf = await scratchFolder();
+  const listNodes = async (values) => {
+    await writeFile(join(hadoopConf, 'yarn-site.xml'), formatSiteXml(values));
+    return attemptCommand(process.execPath, [
+      BUILT_CLI,
+      '--hadoop-conf',
+      hadoopConf,
+      'yarn',
+      'node',
+      '-list',
+    ]);
+  };
+  const address = config.toRecord()['yarn.resourcemanager.address'];
+  expect((await listNodes({ 'yarn.resourcemanager.address': address })).stdout).toMatch(/^Total Nodes:2\n/);
+  expect(await listNodes({ 'yarn.resourcemanager.ha.rm-ids': 'a,b' })).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('name no one ResourceManager'),
+  });
+
+  await writeFile(
+    join(hadoopConf, 'yarn-site.xml'),
+    formatSiteXml({ 'yarn.resourcemanager.hostname': 'master' }),
+  );
+  expect((await findClientConfig({ hadoopConf })).get(masterAddresses.resourceManager)).toEqual({
+    host: 'master',
+    port: 8032,
+  });
 });
 
 test('web pages are kept out', async () => {

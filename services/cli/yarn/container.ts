@@ -73,7 +73,8 @@ async function status({ yarn, output }: YarnContext, id: string): Promise<number
       Host: report.nodeId && formatAddress(report.nodeId),
       NodeHttpAddress: report.nodeHttpAddress ?? 'N/A',
       ExposedPorts: report.exposedPorts ?? '',
-      Diagnostics: report.diagnostics,
+      // The wire's default stands for a field that is not set.
+      Diagnostics: report.diagnostics === 'N/A' ? undefined : report.diagnostics,
     });
     return 0;
   } catch (error) {

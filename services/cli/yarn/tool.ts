@@ -20,6 +20,8 @@ export type YarnContext = ToolContext &
 /** What the JVM exits with when `main` throws. */
 const EXIT_UNCAUGHT = 1;
 
+const ADDRESS = masterAddresses.resourceManager.key;
+
 export function yarnProgram(tool: YarnTool): Program {
   return (argv, environment) =>
     runTool((context, args) => runYarnTool(tool, context, args), argv, environment);
@@ -27,10 +29,13 @@ export function yarnProgram(tool: YarnTool): Program {
 
 async function runYarnTool(tool: YarnTool, context: ToolContext, args: string[]): Promise<number> {
   const { host, user, config } = context;
-  const clusterConfig = async (): Promise<Configuration> =>
-    masterAddresses.resourceManager.key in config.toRecord()
-      ? config
-      : (await context.defaultClusterConfig()).with(config.toRecord());
+  const clusterConfig = async (): Promise<Configuration> => {
+    if (ADDRESS in config.toRecord()) return config;
+    const found = (await context.defaultClusterConfig()).with(config.toRecord());
+    // The default address may well be that of a minidoop cluster, which was not meant.
+    if (ADDRESS in found.toRecord()) return found;
+    throw new UsageError(`The settings name no one ResourceManager. Add -D ${ADDRESS}=HOST:PORT`);
+  };
   let client: YarnClient | undefined;
   const yarn = async (): Promise<YarnClient> => {
     client ??= new YarnClient(host, { config: await clusterConfig(), user });

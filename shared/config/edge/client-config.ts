@@ -3,6 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { birthmarkOf } from '../../host/real/process-table.ts';
 import { hasCode } from '../../util/errors.ts';
+import { withResourceManagerHost } from '../addresses.ts';
 import { Configuration } from '../configuration.ts';
 
 /** Names a cluster: a minidoop folder, or a Hadoop configuration folder, which wins. */
@@ -31,7 +32,7 @@ export function currentUser(): string {
 export async function findClientConfig({ dir, hadoopConf }: ClusterLocator = {}): Promise<Configuration> {
   if (hadoopConf === undefined) return new Configuration(requireRunning(clusterDir(dir)).clientSettings);
   const { readHadoopFolder } = await import('./hadoop-folder.ts');
-  return new Configuration(await readHadoopFolder(hadoopConf));
+  return new Configuration(withResourceManagerHost(await readHadoopFolder(hadoopConf)));
 }
 
 export function requireRunning(dir: string): Announcement {
