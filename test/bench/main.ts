@@ -24,8 +24,9 @@ for (const name of asked.length > 0 ? asked : known) {
   console.error(`Measuring ${name}...`);
   try {
     const row: Row | Readings = (await import(`./rows/${name}.ts`)).default;
+    if ('measure' in row)
+      lines.push(...(await row.measure()).map((comparison) => cellsOf(name, row, comparison)));
     if ('read' in row) lines.push(...(await row.read()).map((reading) => cellsOfReading(name, reading)));
-    else lines.push(...(await row.measure()).map((comparison) => cellsOf(name, row, comparison)));
   } catch (error) {
     // The other rows took minutes, and are still worth printing.
     console.error(`${name} failed:`, error);

@@ -27,5 +27,5 @@ export type Reading = Readonly<{
   peer?: Readonly<{ against: string; figure: number }>;
 }>;
 
-/** What a file in `rows/` may export in place of a `Row`. */
+/** What a file in `rows/` may export in place of a `Row`, or as well. */
 export type Readings = Readonly<{ read(): Promise<Reading[]> }>;

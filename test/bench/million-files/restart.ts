@@ -10,8 +10,8 @@ import { DatanodeProtocol } from '../../../shared/protocol/hdfs/datanode-protoco
 import { RpcClient } from '../../../shared/rpc/client.ts';
 import { daemonToken } from '../../../shared/rpc/tokens.ts';
 import type { Program } from '../../interop/harness/index.ts';
+import { bundlePrograms, launch } from '../programs.ts';
 import { blockOf, FOLDER_NAME, fileName, REPLICATION, SECRET, SUPERUSER } from './namespace.ts';
-import { bundlePrograms, launch } from './programs.ts';
 
 export const PAGE_ENTRIES = 1000;
 const REPLICAS_PER_REPORT = 5000;
@@ -31,7 +31,7 @@ export type Restarted = Readonly<{
 export async function withRestarted<T>(files: number, work: (nameNode: Restarted) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
   try {
-    await bundlePrograms(dir);
+    await bundlePrograms(dir, ['million-files/fill.ts', 'million-files/namenode.ts']);
     await launch(dir, 'fill', [`${files}`]).success();
     const nameNode = launch(dir, 'namenode');
     return await lend(nameNode, files, work).finally(() => nameNode.stop());

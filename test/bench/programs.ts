@@ -1,16 +1,15 @@
-// `fill.ts` and `namenode.ts`, bundled as the product is. Under tsx, its time and memory would count as theirs.
+// Programs that a benchmark runs, bundled as the product is. Under tsx, its time and memory would count as theirs.
 import { symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { Program } from '../../interop/harness/index.ts';
+import { Program } from '../interop/harness/index.ts';
 
-const NAMES = ['fill', 'namenode'] as const;
-
-export async function bundlePrograms(dir: string): Promise<void> {
-  await symlink(beside('../../../node_modules'), join(dir, 'node_modules'));
+/** The sources are relative to this folder. Each program goes by its file's name. */
+export async function bundlePrograms(dir: string, sources: readonly string[]): Promise<void> {
+  await symlink(beside('../../node_modules'), join(dir, 'node_modules'));
   await build({
-    entryPoints: NAMES.map((name) => beside(`${name}.ts`)),
+    entryPoints: sources.map(beside),
     outdir: dir,
     outExtension: { '.js': '.mjs' },
     bundle: true,
@@ -22,7 +21,7 @@ export async function bundlePrograms(dir: string): Promise<void> {
 }
 
 /** Its first argument is `dir`. */
-export function launch(dir: string, name: (typeof NAMES)[number], args: readonly string[] = []): Program {
+export function launch(dir: string, name: string, args: readonly string[] = []): Program {
   return new Program(process.execPath, ['--expose-gc', join(dir, `${name}.mjs`), dir, ...args], { name });
 }
 
