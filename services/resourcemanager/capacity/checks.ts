@@ -19,7 +19,7 @@ export function checkQueue(rules: QueueRules, above: readonly QueueRules[]): voi
     if (above.length === 0 && unit === 'percent' && amount !== 100)
       throw rules.keys.invalid(labelled(label, 'capacity'), `is ${amount}: expected 100`);
     checkPercentMaximum(rules, above, label);
-    checkAbsoluteMaximum(rules, bounds, above[0]?.bounds.get(label), label);
+    checkAbsoluteMaximum(rules, bounds, above, label);
   }
   checkUserWeights(rules);
 }
@@ -120,20 +120,18 @@ function checkPercentMaximum(rules: QueueRules, above: readonly QueueRules[], la
 function checkAbsoluteMaximum(
   { keys }: QueueRules,
   own: Bounds,
-  parent: Bounds | undefined,
+  above: readonly QueueRules[],
   label: string,
 ): void {
   const inMb = (portion?: Portion): number => (portion?.unit === 'absolute' && portion.amount) || Number.NaN;
-  const [leastMb, mostMb, parentMb] = [
-    inMb(own.capacity.memoryMb),
-    inMb(own.maximum.memoryMb),
-    inMb(parent?.maximum.memoryMb),
-  ];
+  const [leastMb, mostMb] = [inMb(own.capacity.memoryMb), inMb(own.maximum.memoryMb)];
+  const parentMb =
+    above.map(({ bounds }) => inMb(bounds.get(label)?.maximum.memoryMb)).find(Boolean) ?? Number.NaN;
   const key = labelled(label, 'maximum-capacity');
   if (mostMb < leastMb)
     throw keys.invalid(key, `allows ${mostMb} MB, but the queue is guaranteed ${leastMb} MB`);
   if (mostMb > parentMb)
-    throw keys.invalid(key, `allows ${mostMb} MB, but its parent's allows ${parentMb} MB`);
+    throw keys.invalid(key, `allows ${mostMb} MB, but its parent may hold only ${parentMb} MB`);
 }
 
 function checkUserWeights({ keys, leaf, userWeights }: QueueRules): void {

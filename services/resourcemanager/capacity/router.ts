@@ -35,7 +35,7 @@ export class Router {
 
   route(applicant: Applicant, tree: QueueTree): Routing {
     const asked = applicant.queue || DEFAULT_QUEUE;
-    const isMapped = asked === DEFAULT_QUEUE || this.mappings.override;
+    const isMapped = !applicant.resumed && (asked === DEFAULT_QUEUE || this.mappings.override);
     const way = (isMapped ? this.#map(applicant, tree) : undefined) ?? this.#find(asked, tree);
     return 'refusal' in way ? way : this.#open(way, tree);
   }

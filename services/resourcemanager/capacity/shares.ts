@@ -5,7 +5,7 @@ import { fraction } from '../scheduler/calculator.ts';
 import type { QueueStanding } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import { eachKind, NO_RESOURCES } from '../scheduler/resources.ts';
-import { NOTHING, type Portion } from './allotment.ts';
+import { NOTHING, type Portion, type Unit } from './allotment.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { QueueRules } from './rules.ts';
 
@@ -16,8 +16,8 @@ const WHOLE: Resource = { memoryMb: 1, vcores: 1 };
 /** `least` and `most` are fractions of the partition, in each kind of resource. */
 type Fractions = Readonly<{ least: Resource; most: Resource }>;
 
-/** A capacity in one kind of resource, and the fraction of the partition that it may come to at most. */
-type Wish = Portion & Readonly<{ most: number }>;
+/** A capacity in one kind of resource, and what a fraction of the partition that is offered for it comes to. */
+type Wish = Portion & Readonly<{ settle(part: number): number }>;
 
 /** What a queue is due in a partition that has this `total`. */
 export type Share = Fractions &
@@ -60,12 +60,19 @@ export class Shares {
     const total = eachKind((kind) => Math.max(partition.total[kind], 1));
     const mostOf = (child: Queue, kind: keyof Resource): number =>
       cap((boundsOf(child)?.maximum ?? NOTHING)[kind], most[kind], total[kind]);
+    // Only Hadoop's newer mode rounds at each level, and cuts a guarantee down to the maximum.
+    const { legacyMode } = this.rulebook.settings;
     const leastsIn = (kind: keyof Resource): number[] => {
       const wishes = queue.children.map((child) => {
         const isIdle = isManaged && child.activeApplications === 0;
         const capacity = (isIdle ? undefined : boundsOf(child)?.capacity) ?? NOTHING;
-        // Only Hadoop's newer mode cuts a guarantee down to the maximum.
-        return { ...capacity[kind], most: this.rulebook.settings.legacyMode ? 1 : mostOf(child, kind) };
+        return {
+          ...capacity[kind],
+          settle: (part: number) =>
+            legacyMode
+              ? part
+              : Math.min(inWholeUnits(part, capacity[kind].unit, partition.total[kind]), mostOf(child, kind)),
+        };
       });
       return (isManaged ? dealInTurn : divide)(wishes, least[kind], total[kind]);
     };
@@ -116,11 +123,16 @@ function divide(wishes: readonly Wish[], whole: number, total: number): number[]
     const worth = rest < EPSILON / total ? 0 : fraction(rest, amountForAll);
     for (const [index, wish] of wishes.entries()) {
       if (wish.unit !== unit) continue;
-      parts[index] = Math.min(wish.amount * worth, wish.most);
+      parts[index] = Math.min(wish.settle(wish.amount * worth), Math.max(rest, 0));
       rest -= parts[index];
     }
   }
   return parts;
+}
+
+function inWholeUnits(part: number, unit: Unit, total: number): number {
+  if (total === 0) return part;
+  return (unit === 'weight' ? Math.round(part * total) : Math.floor(part * total + EPSILON)) / total;
 }
 
 /** Under a managed parent, each gets its capacity in full for as long as there is enough, and the others nothing. */

@@ -5,6 +5,7 @@ import type { Scenario, Step } from './scenario.ts';
 
 const GB = 1024;
 const USERS = ['ann', 'bob', 'cat', 'dan'];
+const FINISHER = 'a0';
 const LABEL = 'gpu';
 const DOMINANT = 'org.apache.hadoop.yarn.util.resource.DominantResourceCalculator';
 
@@ -15,7 +16,7 @@ export function capacityScenario(seed: number): Scenario {
 class Writer {
   readonly #dice: number[];
   readonly #settings: Record<string, string> = {
-    'hadoop.user.group.static.mapping.overrides': 'ann=staff,ops;bob=staff;cat=ops;dan=guests',
+    'hadoop.user.group.static.mapping.overrides': 'ann=staff,ops;bob=staff;cat=ops;dan=guests;eve=guests',
   };
   /** What a submitter may ask for. */
   readonly #targets: string[] = [];
@@ -68,9 +69,8 @@ class Writer {
         // On a busy cluster, Hadoop's limit on masters hangs on which queue it last looked at.
         ...(this.#gate === 'masters' ? [] : [{ kind: 'settle' } as const]),
         ...second,
-        ...asks.map((ask) => ({ ...ask, count: 0 })),
-        { kind: 'finish', application: 'a0' },
-        ...asks,
+        { kind: 'finish', application: FINISHER },
+        ...asks.flatMap((ask) => [{ ...ask, count: 0 }, ask]),
         { kind: 'settle', label: this.#labelled ? LABEL : '' },
       ],
     };
@@ -146,7 +146,9 @@ class Writer {
   }
 
   #application(application: string, size: Resource): Step[] {
-    const [queue, user] = [this.#pick(...this.#targets), this.#pick(...USERS)];
+    const [queue, regular] = [this.#pick(...this.#targets), this.#pick(...USERS)];
+    // Hadoop loses count of a user whose last running application ends while another waits for a place.
+    const user = application === FINISHER && this.#gate === 'parallel' ? 'eve' : regular;
     const label = this.#labelled && this.#oneIn(2) ? LABEL : '';
     const masterGb = this.#gate === 'masters' ? this.#pick(1, 2) : 0;
     const master = { memoryMb: masterGb * GB, vcores: masterGb };

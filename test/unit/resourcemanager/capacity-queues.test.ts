@@ -1,4 +1,5 @@
 // Expected values are worked out by hand from the rules of Hadoop's CapacityScheduler, on 100 GB and 80 cores.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CapacityPolicy } from '../../../services/resourcemanager/capacity/policy.ts';
 import { capacityConfig, GB, row, SchedulerRig } from './scheduler-rig.ts';
@@ -217,6 +218,11 @@ describe('mappings', () => {
     [legacy('u:%user:users.%primary_group.%user'), { user: 'a.b', groups: ['g'] }, 'root.users.g.a_dot_b'],
     [legacy('u:ann:ann'), { queue: 'ops' }, 'root.ops'],
     [{ ...legacy('u:ann:ann'), 'queue-mappings-override.enable': true }, { queue: 'ops' }, 'root.ann'],
+    [
+      { ...legacy('u:ann:ann'), 'queue-mappings-override.enable': true },
+      { queue: 'root.ops', resumed: true },
+      'root.ops',
+    ],
     [{ 'queue-mappings.app-name': 'job:ops' }, {}, 'root.ops'],
     [json({ policy: 'user', parentQueue: 'root.users' }), {}, 'root.users.ann'],
     [json({ policy: 'user', parentQueue: 'root.users', create: false }, { policy: 'user' }), {}, 'root.ann'],
@@ -382,4 +388,37 @@ test("a leaf's key is reported when it is set on a parent", () => {
   const config = capacityConfig({ ...NESTED, 'root.a.user-limit-factor': 2 });
   new CapacityPolicy(config);
   expect(config.unreadKeys()).toEqual(['yarn.scheduler.capacity.root.a.user-limit-factor']);
+});
+
+test('in any mix of capacities, children are guaranteed no more than their parent, nor than their maximum', () => {
+  const capacity = fc.oneof(
+    fc.nat(100).map(String),
+    fc.nat(9).map((weight) => `${weight}w`),
+    fc.nat(200).map((gb) => `[memory=${gb}Gi]`),
+  );
+  const children = fc.array(fc.tuple(capacity, fc.integer({ min: 1, max: 100 })), {
+    minLength: 1,
+    maxLength: 5,
+  });
+  fc.assert(
+    fc.property(children, (bounds) => {
+      const names = bounds.map((_, index) => `q${index}`);
+      const keys = {
+        'legacy-queue-mode.enabled': false,
+        ...AB,
+        'root.a.capacity': '1w',
+        'root.a.queues': names,
+      };
+      for (const [index, [least, most]] of bounds.entries()) {
+        keys[`root.a.q${index}.capacity`] = least;
+        keys[`root.a.q${index}.maximum-capacity`] = most;
+      }
+      const rig = new SchedulerRig(keys);
+      const guarantees = names.map((name) => standingGb(rig, name));
+      expect(guarantees.reduce((sum, gb) => sum + gb)).toBeLessThanOrEqual(30);
+      for (const [index, gb] of guarantees.entries())
+        expect(gb).toSatisfy((each) => each >= 0 && each <= bounds[index][1]);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });
