@@ -1,5 +1,6 @@
 // Who is served first. Each comparison is negative when `a` is.
 import type { Account } from '../scheduler/account.ts';
+import { fraction } from '../scheduler/calculator.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
 import type { LeafRules } from './rules.ts';
 import type { Share, Shares } from './shares.ts';
@@ -29,9 +30,11 @@ export function compareClaims(a: Claimant, b: Claimant, { ordering, weighsDemand
   return byUse || a.order - b.order;
 }
 
-/** Of its guarantee, or of the partition if it has none. */
-function utilization({ used, partition: { calculator, total } }: Account, { standing }: Share): number {
-  return calculator.share(used, total) / (calculator.share(standing.guarantee, total) || 1);
+/** Of its guarantee, which counts as at least one container. */
+function utilization({ used, partition }: Account, { standing }: Share): number {
+  const { calculator, total, minimum } = partition;
+  const due = Math.max(calculator.share(standing.guarantee, total), calculator.share(minimum, total));
+  return fraction(calculator.share(used, total), due);
 }
 
 function useForDemand({ used, claims }: Claimant): number {
