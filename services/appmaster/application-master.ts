@@ -62,10 +62,11 @@ async function followOrders(
   try {
     await driver.call('register', { attempt });
     for (;;) {
-      const { executors, places, replace, finish, failure } = await driver.call('nextOrder', {});
+      const { executors, places, replace, release, finish, failure } = await driver.call('nextOrder', {});
       if (finish) return failure;
       if (executors !== undefined) fleet.want(executors, places);
       if (replace !== undefined) fleet.replace(replace);
+      if (release !== undefined) fleet.release(release);
     }
   } catch (error) {
     return `The driver went away without stopping its context. ${asError(error).message}`;

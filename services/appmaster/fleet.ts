@@ -16,7 +16,7 @@ import type { Place } from '../engine/protocol.ts';
 const PAUSE_AFTER_FAILED_START_MS = 1000;
 
 export type FleetSetup = Readonly<{
-  scheduler: Pick<SchedulerClient, 'request' | 'release'>;
+  scheduler: Pick<SchedulerClient, 'request' | 'cancel' | 'release'>;
   nodes: Pick<NodeManagerClient, 'start'>;
   resource: Resource;
   spec: ContainerSpec;
@@ -41,15 +41,25 @@ export class Fleet implements SchedulerListener {
   want(executors: number, places: readonly Place[]): void {
     this.#wanted = executors;
     this.#places = places;
+    for (const request of this.#requests) {
+      if (this.#requests.size + this.#containers.size <= executors) break;
+      this.#requests.delete(request);
+      this.setup.scheduler.cancel(request);
+    }
     this.#fill();
   }
 
-  /** Gives the container back, in case it still runs. */
   replace(id: string): void {
+    const container = this.#containers.get(id);
+    if (container) this.#suspects.add(container.nodeId.host);
+    this.release(id);
+  }
+
+  /** Gives the container back, in case it still runs. */
+  release(id: string): void {
     const container = this.#containers.get(id);
     if (!container) return;
     this.#containers.delete(id);
-    this.#suspects.add(container.nodeId.host);
     this.setup.scheduler.release(container.id);
     this.#fill();
   }

@@ -1,12 +1,12 @@
 import { Configuration } from '../../shared/config/configuration.ts';
 import type { Host } from '../../shared/host/host.ts';
 import { type EngineObject, type Travel, travelsAs } from './code.ts';
-import type { Dataset } from './dataset.ts';
 import { Driver, type DriverOptions } from './driver/driver.ts';
 import type { EngineListener } from './events.ts';
 import { checkFunction, checkPartitionCount } from './rdd/arguments.ts';
-import { ranged, sliced } from './rdd/dataset.ts';
-import { Lineage } from './rdd/lineage.ts';
+import { encodeSlices, ranged, sliced } from './rdd/dataset.ts';
+import type { Engine } from './rdd/engine.ts';
+import { type Derived, Lineage } from './rdd/lineage.ts';
 import { union } from './rdd/narrow.ts';
 import { RDD } from './rdd/rdd.ts';
 import { textInput } from './rdd/text-input.ts';
@@ -54,18 +54,18 @@ export class Context implements EngineObject {
   /** The lines of a file, of a folder's files, or of what a pattern matches. Commas separate several paths. */
   textFile(path: string, minPartitions: number = Math.min(this.defaultParallelism, 2)): RDD<string> {
     checkPartitionCount('minPartitions', minPartitions);
-    return this.#rdd(() => textInput(this.#driver, path, minPartitions));
+    return this.#rdd((engine) => textInput(engine, path, minPartitions));
   }
 
   parallelize<T>(records: Iterable<T>, numSlices: number = this.defaultParallelism): RDD<T> {
     checkPartitionCount('numSlices', numSlices);
-    const dataset = sliced(this.#driver, [...records], numSlices);
-    return this.#rdd(() => dataset);
+    const slices = encodeSlices([...records], numSlices);
+    return this.#rdd((engine) => sliced(engine, slices));
   }
 
   /** An RDD without partitions. */
   emptyRDD<T = never>(): RDD<T> {
-    return this.#rdd(() => union(this.#driver, []));
+    return this.#rdd((engine) => union(engine, []));
   }
 
   union<T>([first, ...others]: readonly RDD<T>[]): RDD<T> {
@@ -80,8 +80,8 @@ export class Context implements EngineObject {
       );
     }
     checkPartitionCount('numSlices', numSlices);
-    return this.#rdd(() =>
-      ranged(this.#driver, { start, step, count: Math.max(Math.ceil((end - start) / step), 0) }, numSlices),
+    return this.#rdd((engine) =>
+      ranged(engine, { start, step, count: Math.max(Math.ceil((end - start) / step), 0) }, numSlices),
     );
   }
 
@@ -115,8 +115,26 @@ export class Context implements EngineObject {
 
   /** Reliable checkpoints go to a new folder in this one, on HDFS. As in Spark, they outlive the context. */
   setCheckpointDir(path: string): void {
-    const driver = this.#driver;
-    driver.checkpoints.root = driver.hdfs.resolve(`${path}/${driver.uniqueName()}`);
+    const { session, hdfs } = this.#driver;
+    session.checkpoints.root = hdfs.resolve(`${path}/${session.uniqueName()}`);
+  }
+
+  /** Puts the actions that are called from now on in a group. Those that have begun stay in theirs. */
+  setJobGroup(groupId: string): void {
+    this.#driver.session.jobGroup = String(groupId);
+  }
+
+  clearJobGroup(): void {
+    this.#driver.session.jobGroup = undefined;
+  }
+
+  /** The group's running actions reject with a `JobCancelledError`, and leave no output. */
+  cancelJobGroup(groupId: string): void {
+    this.#driver.session.cancel(String(groupId));
+  }
+
+  cancelAllJobs(): void {
+    this.#driver.session.cancel();
   }
 
   /** Returns a function that removes the listener again. */
@@ -135,7 +153,7 @@ export class Context implements EngineObject {
     return { kind: 'refused', reason: 'is the context, which only the driver can use' };
   }
 
-  #rdd<T>(describe: () => Dataset | Promise<Dataset>): RDD<T> {
-    return new RDD(new Lineage(this.#driver, describe));
+  #rdd<T>(describe: (engine: Engine) => Derived): RDD<T> {
+    return new RDD(new Lineage(this.#driver.session, describe));
   }
 }

@@ -12,7 +12,8 @@ export type StageInfo = Readonly<{
   name: string;
 }>;
 
-type TaskEvent = Readonly<{ stage: StageInfo; partition: number; executor: ExecutorInfo }>;
+/** `partition` is the first of the task's. */
+export type TaskEvent = Readonly<{ stage: StageInfo; partition: number; executor: ExecutorInfo }>;
 
 /** What a context tells its listeners. */
 export type EngineEvent =
@@ -22,10 +23,15 @@ export type EngineEvent =
   | Readonly<{ kind: 'applicationStarted'; applicationId: string; attempt: number }>
   | Readonly<{ kind: 'executorAdded'; executor: ExecutorInfo }>
   | Readonly<{ kind: 'executorLost'; executor: ExecutorInfo; reason: string }>
+  /** Dynamic allocation has given an idle one back. */
+  | Readonly<{ kind: 'executorReleased'; executor: ExecutorInfo }>
+  /** A job goes by its last stage. */
+  | Readonly<{ kind: 'jobStarted'; job: StageInfo }>
+  | Readonly<{ kind: 'jobEnded'; job: StageInfo; failure: string | undefined }>
   /** Comes again when a stage resumes, or when some of its output is recomputed. */
   | Readonly<{ kind: 'stageStarted'; stage: StageInfo; tasks: number }>
   | Readonly<{ kind: 'stageFinished'; stage: StageInfo }>
-  | (TaskEvent & Readonly<{ kind: 'taskFinished'; tasksLeft: number }>)
+  | (TaskEvent & Readonly<{ kind: 'taskFinished'; durationMs: number; tasksLeft: number }>)
   | (TaskEvent & Readonly<{ kind: 'taskFailed'; reason: string }>);
 
 export type EngineListener = (event: EngineEvent) => void;

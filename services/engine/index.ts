@@ -1,7 +1,7 @@
 // What `minidoop/engine` exports.
 export type { Context } from './context.ts';
-export { JobError } from './driver/job-runner.ts';
 export { type ContextOptions, createContext } from './edge/create-context.ts';
+export { JobCancelledError, JobError } from './errors.ts';
 export type { EngineEvent, EngineListener, ExecutorInfo, StageInfo } from './events.ts';
 export type { CustomPartitioner as Partitioner } from './plan.ts';
 export { HashPartitioner, type Partitioning, RangePartitioner } from './rdd/partitioners.ts';

@@ -65,14 +65,16 @@ export type Transform =
   | { readonly kind: 'top'; readonly count: number; readonly ascending: boolean }
   /** Gives the total of all records, or nothing if there are none. */
   | { readonly kind: 'aggregate'; readonly aggregator: Aggregator }
-  /** Gives one number. */
+  /** Gives one pair: the partition, and the number of its records. */
   | { readonly kind: 'count' }
   /** Gives one `KeySample` of the pairs. */
   | { readonly kind: 'sampleKeys'; readonly size: number }
-  /** Writes a new file in the folder, and gives its path. */
+  /** Writes a new file in the folder, and gives a `SavedFile`. */
   | { readonly kind: 'save'; readonly format: 'text' | 'records'; readonly folder: string };
 
 export type Operator = Step | Transform;
+
+export type SavedFile = Readonly<{ partition: number; path: string; isEmpty: boolean }>;
 
 export type KeySample = Readonly<{ recordCount: number; keys: readonly unknown[] }>;
 
@@ -127,5 +129,7 @@ export type Recipe =
     }>
   /** One that can't be computed again. */
   | Readonly<{ kind: 'lost'; reason: string }>
+  /** Several partitions, one after the other. */
+  | Readonly<{ kind: 'sequence'; inputs: readonly Recipe[] }>
   /** The first operator takes the inputs, and each other one the output of the one before. */
   | Readonly<{ kind: 'derived'; partition: number; operators: readonly number[]; inputs: readonly Recipe[] }>;

@@ -115,6 +115,8 @@ const Order = message('minidoop.engine.Order', {
   /** Ends the application: as failed if there is a `failure`. */
   finish: defaulted(4, bool, false),
   failure: optional(5, string),
+  /** The id of an executor that is no longer needed. */
+  release: optional(6, string),
 });
 export type Order = Decoded<typeof Order>;
 

@@ -91,15 +91,20 @@ export class ExecutorLinks {
   /** The news may come twice: as a closed connection, and from YARN. */
   writeOff(id: string, reason: string): void {
     if (this.#writtenOff.has(id)) return;
+    const executor = this.#byId.get(id)?.executor;
+    this.dismiss(id);
+    this.observer.lost(id, reason, executor);
+  }
+
+  /** Makes the executor exit, which is then no news. */
+  dismiss(id: string): void {
     this.#writtenOff.add(id);
     const link = this.#byId.get(id);
-    if (link) {
-      this.#byId.delete(id);
-      this.#byCaller.delete(link.caller);
-      link.assignments.dismiss();
-      link.notices.dismiss();
-    }
-    this.observer.lost(id, reason, link?.executor);
+    if (!link) return;
+    this.#byId.delete(id);
+    this.#byCaller.delete(link.caller);
+    link.assignments.dismiss();
+    link.notices.dismiss();
   }
 
   #register(

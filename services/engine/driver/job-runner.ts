@@ -2,25 +2,24 @@ import type { Clock, Timer } from '../../../shared/host/host.ts';
 import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { Stage } from '../dataset.ts';
+import { JobError } from '../errors.ts';
 import type { EngineListener } from '../events.ts';
 import { DagScheduler } from '../scheduler/dag-scheduler.ts';
 import type { Effect, Executor, Job, Outcome, SchedulerEvent, Task } from '../scheduler/types.ts';
-import type { EngineSettings } from '../settings.ts';
+import { type EngineSettings, initialExecutors, schedulerLimits } from '../settings.ts';
+import { Allocation } from './allocation.ts';
 import { ExecutorLinks } from './executor-links.ts';
 
 const MIN_TOLERATED_EXECUTOR_FAILURES = 10;
-
-/** A job could not be finished. The context can run others, unless it has stopped. */
-export class JobError extends Error {
-  override readonly name = 'JobError';
-}
 
 type OpenJob = { readonly job: Job; readonly answer: Deferred<readonly Buffer[]>; resultBytes: number };
 
 export interface RunnerObserver {
   readonly announce: EngineListener;
   accumulate(task: Task, updates: Buffer): void;
+  executorsWanted(count: number): void;
   executorLost(id: string): void;
+  executorReleased(id: string): void;
   /** Executors keep failing, and no task finishes in between. */
   gaveUp(reason: string): void;
 }
@@ -29,18 +28,20 @@ export interface RunnerObserver {
 export class JobRunner {
   readonly executors: ExecutorLinks;
   readonly #scheduler: DagScheduler;
+  readonly #allocation: Allocation | undefined;
   readonly #open = new Map<Stage, OpenJob>();
   /** Early jobs, held back so that the first executor to start does not get all of their tasks. */
-  #held: Set<Job> | undefined = new Set();
+  #held: Set<Job> | undefined;
   #alarm: Timer | undefined;
   #executorFailures = 0;
+  #hasRun = false;
 
   constructor(
     private readonly clock: Clock,
     private readonly settings: EngineSettings,
     private readonly observer: RunnerObserver,
   ) {
-    this.#scheduler = new DagScheduler(settings);
+    this.#scheduler = new DagScheduler(schedulerLimits(settings));
     this.executors = new ExecutorLinks(settings.executorCores, {
       added: (executor) => this.#executorAdded(executor),
       lost: (id, reason, executor) => this.#executorLost(id, reason, executor),
@@ -49,15 +50,31 @@ export class JobRunner {
         this.#handle({ kind: 'blockChanged', block, executor, isHeld }),
       taskEnded: (task, outcome) => this.#taskEnded(task, outcome),
     });
+    if (!settings.dynamicAllocation) this.#held = new Set();
+    else {
+      this.#allocation = new Allocation(clock, settings, this.#scheduler, {
+        targetChanged: (count) => observer.executorsWanted(count),
+        release: (executor) => this.#release(executor),
+      });
+    }
   }
 
   /** Resolves to the encoded records of the job's partitions. */
   run(job: Job): Promise<readonly Buffer[]> {
+    // Not before the first job, because only then is it known which blocks the executors should be near.
+    if (!this.#hasRun) this.observer.executorsWanted(initialExecutors(this.settings));
+    this.#hasRun = true;
     const answer = deferred<readonly Buffer[]>();
     this.#open.set(job.stage, { job, answer, resultBytes: 0 });
+    this.observer.announce({ kind: 'jobStarted', job: job.stage.info });
     if (this.#held) this.#held.add(job);
     else this.#handle({ kind: 'jobSubmitted', job });
     return answer.promise;
+  }
+
+  cancel(job: Job, error: JobError): void {
+    this.#close(job, error.message)?.reject(error);
+    if (!this.#held?.delete(job)) this.#handle({ kind: 'jobCancelled', job, reason: error.message });
   }
 
   unpersist(datasetId: number): void {
@@ -65,18 +82,12 @@ export class JobRunner {
     this.executors.tellAll({ dropDataset: datasetId });
   }
 
-  cancelAll(reason: string): void {
-    for (const { job } of this.#open.values()) {
-      if (this.#held?.delete(job)) this.#perform({ kind: 'failJob', job, reason });
-      else this.#handle({ kind: 'jobCancelled', job, reason });
-    }
-  }
-
   #executorAdded(executor: Executor): void {
+    this.#allocation?.wasActive(executor);
     this.#handle({ kind: 'executorAdded', executor });
     if (!this.#held) return;
-    const { executors, minRegisteredRatio, maxRegistrationWaitMs } = this.settings;
-    if (this.executors.count >= executors * minRegisteredRatio) this.#releaseHeldJobs();
+    const { minRegisteredRatio, maxRegistrationWaitMs } = this.settings;
+    if (this.executors.count >= initialExecutors(this.settings) * minRegisteredRatio) this.#releaseHeldJobs();
     else this.clock.after(maxRegistrationWaitMs, () => this.#releaseHeldJobs());
   }
 
@@ -87,14 +98,20 @@ export class JobRunner {
   }
 
   #executorLost(id: string, reason: string, executor: Executor | undefined): void {
-    const { executors, maxExecutorFailures } = this.settings;
+    const tolerated = Math.max(MIN_TOLERATED_EXECUTOR_FAILURES, 3 * initialExecutors(this.settings));
     const failures = ++this.#executorFailures;
-    if (executor) this.#handle({ kind: 'executorLost', executor, reason });
-    if (failures < (maxExecutorFailures ?? Math.max(MIN_TOLERATED_EXECUTOR_FAILURES, 3 * executors))) {
-      this.observer.executorLost(id);
-    } else {
-      this.observer.gaveUp(`${failures} executors failed in a row. The last was ${id}: ${reason}`);
+    if (executor) {
+      this.#allocation?.hasLeft(executor);
+      this.#handle({ kind: 'executorLost', executor, reason });
     }
+    if (failures < (this.settings.maxExecutorFailures ?? tolerated)) this.observer.executorLost(id);
+    else this.observer.gaveUp(`${failures} executors failed in a row. The last was ${id}: ${reason}`);
+  }
+
+  #release(executor: Executor): void {
+    this.observer.executorReleased(executor.info.id);
+    this.executors.dismiss(executor.info.id);
+    this.#handle({ kind: 'executorReleased', executor });
   }
 
   #checkResultSize({ stage }: Task, taskBytes: number): void {
@@ -102,11 +119,12 @@ export class JobRunner {
     const limitBytes = this.settings.maxResultBytes;
     if (!open || limitBytes === 0 || open.resultBytes + taskBytes <= limitBytes) return;
     const reason = `The result of ${stage.info.name} is larger than spark.driver.maxResultSize (${limitBytes} bytes)`;
-    this.#handle({ kind: 'jobCancelled', job: open.job, reason });
+    this.cancel(open.job, new JobError(reason));
   }
 
   #taskEnded(task: Task, outcome: Outcome): void {
     this.#executorFailures = 0;
+    this.#allocation?.wasActive(task.executor);
     const open = this.#open.get(task.stage);
     if (open && outcome.kind === 'returned')
       for (const part of outcome.encoded) open.resultBytes += part.length;
@@ -114,14 +132,16 @@ export class JobRunner {
   }
 
   #handle(event: SchedulerEvent): void {
-    for (const effect of this.#scheduler.handle(event, this.clock.monotonicMs())) this.#perform(effect);
+    const effects = this.#scheduler.handle(event, this.clock.monotonicMs());
+    // The user's code may cancel a job, and a task must be launched before it can be cancelled.
+    for (const effect of effects)
+      if (effect.kind === 'launch') this.executors.launch(effect.task, effect.recipe);
+    for (const effect of effects) if (effect.kind !== 'launch') this.#perform(effect);
+    this.#allocation?.loadChanged();
   }
 
-  #perform(effect: Effect): void {
+  #perform(effect: Exclude<Effect, { kind: 'launch' }>): void {
     switch (effect.kind) {
-      case 'launch':
-        this.executors.launch(effect.task, effect.recipe);
-        break;
       case 'cancel':
         this.executors.cancel(effect.task);
         break;
@@ -129,10 +149,10 @@ export class JobRunner {
         this.#accumulate(effect.task, effect.updates);
         break;
       case 'finishJob':
-        this.#close(effect.job)?.resolve(effect.encoded);
+        this.#close(effect.job, undefined)?.resolve(effect.encoded);
         break;
       case 'failJob':
-        this.#close(effect.job)?.reject(new JobError(effect.reason));
+        this.#close(effect.job, effect.reason)?.reject(new JobError(effect.reason));
         break;
       case 'setAlarm':
         this.#alarm?.cancel();
@@ -150,18 +170,16 @@ export class JobRunner {
   #accumulate(task: Task, updates: Buffer): void {
     try {
       this.observer.accumulate(task, updates);
-    } catch (error) {
-      const reason = `An accumulator could not be updated: ${asError(error).message}`;
-      for (const { job } of this.#open.values()) {
-        this.#perform({ kind: 'failJob', job, reason });
-        this.clock.defer(() => this.#handle({ kind: 'jobCancelled', job, reason }));
-      }
+    } catch (cause) {
+      const error = new JobError(`An accumulator could not be updated: ${asError(cause).message}`, { cause });
+      for (const { job } of this.#open.values()) this.cancel(job, error);
     }
   }
 
-  #close({ stage }: Job): OpenJob['answer'] | undefined {
+  #close({ stage }: Job, failure: string | undefined): OpenJob['answer'] | undefined {
     const open = this.#open.get(stage);
     this.#open.delete(stage);
+    if (open) this.observer.announce({ kind: 'jobEnded', job: stage.info, failure });
     return open?.answer;
   }
 }

@@ -20,7 +20,7 @@ export class MasterLink {
   readonly #inputByHost = new Map<string, { place: Place; sizeBytes: number }>();
   #master: Master | undefined;
   #attempt = 0;
-  #executorsWanted = false;
+  #executorsWanted: number | undefined;
 
   readonly service: Service = service(MasterProtocol, {
     register: ({ attempt }, { caller }) => {
@@ -37,7 +37,7 @@ export class MasterLink {
 
   constructor(
     clock: Clock,
-    private readonly settings: EngineSettings,
+    settings: EngineSettings,
     private readonly observer: MasterObserver,
   ) {
     // Without signs of life, the master could not tell an idle driver from one whose machine has vanished.
@@ -55,9 +55,8 @@ export class MasterLink {
     this.#inputByHost.set(host, entry);
   }
 
-  requestExecutors(): void {
-    if (this.#executorsWanted) return;
-    this.#executorsWanted = true;
+  want(executors: number): void {
+    this.#executorsWanted = executors;
     this.#send(this.#demand());
   }
 
@@ -65,14 +64,18 @@ export class MasterLink {
     this.#send({ ...this.#demand(), replace: id });
   }
 
+  release(id: string): void {
+    this.#send({ release: id });
+  }
+
   finish(failure: string | undefined): void {
     this.#send({ finish: true, failure });
   }
 
   #demand(): Order {
-    if (!this.#executorsWanted) return {};
+    if (this.#executorsWanted === undefined) return {};
     const ranked = [...this.#inputByHost.values()].sort((a, b) => b.sizeBytes - a.sizeBytes);
-    return { executors: this.settings.executors, places: ranked.map(({ place }) => place) };
+    return { executors: this.#executorsWanted, places: ranked.map(({ place }) => place) };
   }
 
   #send(order: Order): void {

@@ -32,6 +32,10 @@ function describe(event: EngineEvent): string | undefined {
       return `${title(event.stage)} has finished`;
     case 'taskFailed':
       return `${title(event.stage)}: task ${event.partition} failed: ${event.reason.split('\n', 1)[0]}`;
+    case 'executorReleased':
+      return `Executor ${event.executor.id} on ${event.executor.host} was idle, and has been released`;
+    case 'jobStarted':
+    case 'jobEnded':
     case 'taskFinished':
       return undefined;
   }

@@ -15,6 +15,7 @@ import type { TaskContext } from './task-context.ts';
 
 /** The partition's records. Nothing is read or computed before it is asked for. */
 export function evaluate(recipe: Recipe, task: TaskContext): Batches {
+  if (recipe.kind === 'sequence') return concat(recipe.inputs.map((input) => evaluate(input, task)));
   if (recipe.kind !== 'derived') return paced(read(recipe, task), task);
   let inputs = recipe.inputs.map((input) => evaluate(input, task));
   for (const link of task.plan.linksOf(recipe.operators)) {
@@ -23,7 +24,7 @@ export function evaluate(recipe: Recipe, task: TaskContext): Batches {
   return only(inputs);
 }
 
-async function* read(recipe: Exclude<Recipe, { kind: 'derived' }>, task: TaskContext): Batches {
+async function* read(recipe: Exclude<Recipe, { kind: 'derived' | 'sequence' }>, task: TaskContext): Batches {
   const { hdfs, fetch, persistence } = task;
   switch (recipe.kind) {
     case 'text': {
@@ -93,11 +94,11 @@ function apply(link: Link, inputs: readonly Batches[], partition: number, task: 
     case 'aggregate':
       return aggregate(only(inputs), link.aggregator);
     case 'count':
-      return count(only(inputs));
+      return count(only(inputs), partition);
     case 'sampleKeys':
       return sampleKeys(only(inputs), link.size, partition);
     case 'save':
-      return save(only(inputs), link, task);
+      return save(only(inputs), link, partition, task);
   }
 }
 

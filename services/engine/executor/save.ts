@@ -1,4 +1,4 @@
-import type { Batches, Transform } from '../plan.ts';
+import type { Batches, SavedFile, Transform } from '../plan.ts';
 import { encodeRecords } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
 import type { TaskContext } from './task-context.ts';
@@ -6,21 +6,22 @@ import type { TaskContext } from './task-context.ts';
 export async function* save(
   input: Batches,
   { format, folder }: Extract<Transform, { kind: 'save' }>,
+  partition: number,
   { hdfs, taskId }: TaskContext,
 ): Batches {
   // Writing would make the folder anew, and nobody would remove it.
   if (!(await hdfs.exists(folder))) throw new Error(`${folder} has been removed`);
-  const path = `${folder}/task-${taskId}`;
-  await hdfs.writeFile(path, format === 'text' ? asText(input) : asRecords(input));
-  yield [path];
-}
-
-async function* asRecords(input: Batches): AsyncIterable<Buffer> {
-  for await (const batch of input) yield encodeRecords(batch);
-}
-
-async function* asText(input: Batches): AsyncIterable<string> {
-  for await (const batch of input) if (batch.length > 0) yield `${batch.map(textOf).join('\n')}\n`;
+  const path = `${folder}/task-${taskId}-${partition}`;
+  let isEmpty = true;
+  async function* contents(): AsyncIterable<string | Buffer> {
+    for await (const batch of input) {
+      if (batch.length === 0) continue;
+      isEmpty = false;
+      yield format === 'text' ? `${batch.map(textOf).join('\n')}\n` : encodeRecords(batch);
+    }
+  }
+  await hdfs.writeFile(path, contents());
+  yield [{ partition, path, isEmpty } satisfies SavedFile];
 }
 
 /** What `String` gives, unless that would be `[object Object]` with the contents lost. */

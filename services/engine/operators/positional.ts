@@ -21,10 +21,10 @@ export async function* limit(input: Batches, count: number): Batches {
   }
 }
 
-export async function* count(input: Batches): Batches {
+export async function* count(input: Batches, partition: number): Batches {
   let total = 0;
   for await (const batch of input) total += batch.length;
-  yield [total];
+  yield [[partition, total]];
 }
 
 export async function* glom(input: Batches): Batches {

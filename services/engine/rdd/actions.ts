@@ -105,7 +105,7 @@ export class Actions<T> implements EngineObject {
     checkFlag('withReplacement', withReplacement);
     checkCount('takeSample', count);
     return this.#act((engine, dataset) => {
-      const draw = { withReplacement, count, seed: seed ?? engine.randomSeed() };
+      const draw = { withReplacement, count, seed: seed ?? this[lineageKey].session.randomSeed() };
       return takeSample(engine, dataset, draw) as Promise<T[]>;
     });
   }
@@ -219,7 +219,7 @@ export class Actions<T> implements EngineObject {
 
   #act<R>(action: (engine: Engine, dataset: Dataset) => R | Promise<R>): Promise<R> {
     const lineage = this[lineageKey];
-    return lineage.act((dataset) => action(lineage.engine, dataset));
+    return lineage.session.perform(async (engine) => action(engine, await lineage.resolve(engine)));
   }
 }
 

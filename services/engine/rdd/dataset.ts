@@ -43,14 +43,17 @@ export function shuffled(engine: Engine, name: string, pairs: Dataset, partition
 }
 
 /** Takes a snapshot, so the caller may go on to change the records. */
-export function sliced(engine: Engine, records: readonly unknown[], count: number): Dataset {
-  const slices = Array.from({ length: count }, (_, index) => {
+export function encodeSlices(records: readonly unknown[], count: number): Buffer[] {
+  return Array.from({ length: count }, (_, index) => {
     const encoded = encodeRecords(records.slice(...sliceOf(records.length, index, count)));
     return withinPayloadLimit(encoded, 'A slice of parallelize', 'Ask for more slices.');
   });
+}
+
+export function sliced(engine: Engine, slices: readonly Buffer[]): Dataset {
   return sourced(
     engine,
-    { name: 'parallelize', partitionCount: count },
+    { name: 'parallelize', partitionCount: slices.length },
     { recipeOf: (partition) => ({ kind: 'records', encoded: itemAt(slices, partition) }), hostsOf: () => [] },
   );
 }

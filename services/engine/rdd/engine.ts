@@ -4,24 +4,28 @@ import type { Partitioner } from '../plan.ts';
 import type { Place } from '../protocol.ts';
 import type { EngineSettings } from '../settings.ts';
 
-/** What an API needs of the driver. */
+/** What an API needs of the driver at any time. */
+export interface Session {
+  readonly checkpoints: Checkpointer;
+  /** Runs one of the user's actions. The context does not finish stopping before it has settled. */
+  perform<T>(action: (engine: Engine) => Promise<T>): Promise<T>;
+  /** Frees what executors have stored of the dataset. */
+  unpersist(dataset: Dataset): void;
+  randomSeed(): number;
+}
+
+/** What one action works with. Its jobs are cancelled together. */
 export interface Engine {
   readonly hdfs: HdfsClient;
   readonly settings: EngineSettings;
-  readonly checkpoints: Checkpointer;
-  /** Runs one of the user's actions. The context does not finish stopping before it has settled. */
-  perform<T>(action: () => Promise<T>): Promise<T>;
   /** Says where input lies, so that executors start near it. */
   expectRead(places: readonly Place[], sizeBytes: number): void;
   /** A file name that nobody else uses. */
   uniqueName(): string;
-  /** Frees what executors have stored of the dataset. */
-  unpersist(dataset: Dataset): void;
-  randomSeed(): number;
   nextDatasetId(): number;
   /** A stage that shuffles the dataset's pairs. Its functions and their variables are captured now. */
-  stage(name: string, dataset: Dataset, partitioner: Partitioner): Stage;
-  /** Runs a job, and returns the records of all partitions, or of `only` some, in order. */
+  stage(name: string, dataset: Dataset, partitioner?: Partitioner): Stage;
+  /** Runs a job, and returns the records of all partitions, or of `only` some ascending ones, in order. */
   run(name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]>;
 }
 

@@ -24,7 +24,7 @@ export class Keeping<T> extends Actions<T> {
   unpersist(): this {
     const lineage = this[lineageKey];
     this.#level = 'NONE';
-    lineage.amend((dataset) => lineage.engine.unpersist(dataset));
+    lineage.amend((dataset) => lineage.session.unpersist(dataset));
     return this;
   }
 
@@ -34,7 +34,7 @@ export class Keeping<T> extends Actions<T> {
 
   /** The next action that needs the RDD saves it on HDFS, and its lineage is forgotten. */
   checkpoint(): this {
-    const { root } = this[lineageKey].engine.checkpoints;
+    const { root } = this[lineageKey].session.checkpoints;
     if (root === undefined)
       throw new Error('checkpoint needs a folder. Call sc.setCheckpointDir(path) first.');
     return this.#checkpointIn(root);
@@ -54,13 +54,13 @@ export class Keeping<T> extends Actions<T> {
   }
 
   get #checkpoint(): Readonly<{ folder: string | undefined }> | undefined {
-    const { engine, known } = this[lineageKey];
-    return known && engine.checkpoints.writtenFor(known);
+    const { session, known } = this[lineageKey];
+    return known && session.checkpoints.writtenFor(known);
   }
 
   #checkpointIn(root: string | undefined): this {
     const lineage = this[lineageKey];
-    lineage.amend((dataset) => lineage.engine.checkpoints.request(dataset, root));
+    lineage.amend((dataset) => lineage.session.checkpoints.request(dataset, root));
     return this;
   }
 }

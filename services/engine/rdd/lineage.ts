@@ -1,36 +1,39 @@
 import type { Dataset } from '../dataset.ts';
-import type { Engine } from './engine.ts';
+import type { Engine, Session } from './engine.ts';
+import { Once } from './once.ts';
+
+export type Derived = Dataset | Promise<Dataset>;
 
 /** An RDD's dataset, which is worked out when an action first needs it: that may list files, or run a job. */
 export class Lineage {
-  #dataset: Promise<Dataset> | undefined;
-  #known: Dataset | undefined;
+  readonly #dataset = new Once<Dataset>();
   readonly #amendments: ((dataset: Dataset) => void)[] = [];
+  #known: Dataset | undefined;
 
   constructor(
-    readonly engine: Engine,
-    private describe: () => Dataset | Promise<Dataset>,
+    readonly session: Session,
+    private describe: (engine: Engine) => Derived,
   ) {}
-
-  derive(change: (dataset: Dataset) => Dataset | Promise<Dataset>): Lineage {
-    return new Lineage(this.engine, () => this.resolve().then(change));
-  }
-
-  deriveWith(
-    others: readonly Lineage[],
-    change: (parents: readonly Dataset[]) => Dataset | Promise<Dataset>,
-  ): Lineage {
-    if (others.some(({ engine }) => engine !== this.engine)) {
-      throw new TypeError('RDDs of different contexts cannot be combined');
-    }
-    return new Lineage(this.engine, () =>
-      Promise.all([this, ...others].map((parent) => parent.resolve())).then(change),
-    );
-  }
 
   /** The dataset, if an action has needed it. */
   get known(): Dataset | undefined {
     return this.#known;
+  }
+
+  derive(change: (engine: Engine, dataset: Dataset) => Derived): Lineage {
+    return new Lineage(this.session, async (engine) => change(engine, await this.resolve(engine)));
+  }
+
+  deriveWith(
+    others: readonly Lineage[],
+    change: (engine: Engine, parents: readonly Dataset[]) => Derived,
+  ): Lineage {
+    if (others.some(({ session }) => session !== this.session)) {
+      throw new TypeError('RDDs of different contexts cannot be combined');
+    }
+    return new Lineage(this.session, async (engine) =>
+      change(engine, await Promise.all([this, ...others].map((parent) => parent.resolve(engine)))),
+    );
   }
 
   /** Changes the dataset itself: now, or as soon as it is known. */
@@ -39,28 +42,15 @@ export class Lineage {
     else this.#amendments.push(change);
   }
 
-  act<R>(action: (dataset: Dataset) => R | Promise<R>): Promise<R> {
-    return this.engine.perform(() => this.resolve().then(action));
-  }
-
-  /** Once only, so that later jobs see the same files and reuse shuffles. A failure is not remembered. */
-  resolve(): Promise<Dataset> {
-    // Starting from a promise keeps a long lineage off the call stack.
-    this.#dataset ??= Promise.resolve()
-      .then(this.describe)
-      .then((dataset) => this.#learn(dataset))
-      .catch((error) => {
-        this.#dataset = undefined;
-        throw error;
-      });
-    return this.#dataset;
-  }
-
-  #learn(dataset: Dataset): Dataset {
-    this.#known = dataset;
-    // The description holds the parents, which a checkpoint must be able to let go of.
-    this.describe = () => dataset;
-    for (const change of this.#amendments.splice(0)) change(dataset);
-    return dataset;
+  /** Once only, so that later jobs see the same files and reuse shuffles. */
+  resolve(engine: Engine): Promise<Dataset> {
+    return this.#dataset.get(async () => {
+      const dataset = await this.describe(engine);
+      this.#known = dataset;
+      // The description holds the parents, which a checkpoint must be able to let go of.
+      this.describe = () => dataset;
+      for (const change of this.#amendments.splice(0)) change(dataset);
+      return dataset;
+    });
   }
 }

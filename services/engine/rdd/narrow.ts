@@ -89,11 +89,16 @@ export function withUniqueId(engine: Engine, dataset: Dataset): Dataset {
   });
 }
 
-export function partitionSizes(
+/** The size of a partition that is left out is 0. */
+export async function partitionSizes(
   engine: Engine,
   name: string,
   dataset: Dataset,
   only?: readonly number[],
 ): Promise<number[]> {
-  return engine.run(name, transformed(engine, name, dataset, { kind: 'count' }), only) as Promise<number[]>;
+  const counts = await engine.run(name, transformed(engine, name, dataset, { kind: 'count' }), only);
+  const sizes = new Array<number>(dataset.partitionCount).fill(0);
+  for (const [partition, count] of counts as [number, number][])
+    sizes[partition] = itemAt(sizes, partition) + count;
+  return sizes;
 }

@@ -1,4 +1,5 @@
 // The partitioners that users name, and the one that an operator takes when they name none.
+
 import type { Dataset } from '../dataset.ts';
 import type { CustomPartitioner, Partitioner } from '../plan.ts';
 import type { SortKey } from '../records/order.ts';
@@ -6,7 +7,10 @@ import { partitionFunction } from '../shuffle/partitioner.ts';
 import { type Actions, lineageOf } from './actions.ts';
 import { checkFlag, checkFunction, checkPartitionCount } from './arguments.ts';
 import type { Engine } from './engine.ts';
+import { Once } from './once.ts';
 import { sampleRanges } from './sorted.ts';
+
+const resolveKey: unique symbol = Symbol('resolve');
 
 export class HashPartitioner implements CustomPartitioner {
   constructor(readonly numPartitions: number) {
@@ -20,27 +24,22 @@ export class HashPartitioner implements CustomPartitioner {
 
 /** Ranges of about as many of the RDD's pairs each. Its keys are sampled when an action first needs them. */
 export class RangePartitioner {
-  #ranges: Promise<Partitioner> | undefined;
-  readonly #sample: () => Promise<Partitioner>;
+  readonly #ranges = new Once<Partitioner>();
+  readonly #sample: (engine: Engine) => Promise<Partitioner>;
 
   constructor(partitions: number, pairs: Actions<readonly [SortKey, unknown]>, ascending = true) {
     checkPartitionCount('partitions', partitions);
     checkFlag('ascending', ascending);
     const lineage = lineageOf('RangePartitioner', pairs);
-    this.#sample = async () =>
-      sampleRanges(lineage.engine, 'RangePartitioner', await lineage.resolve(), {
+    this.#sample = async (engine) =>
+      sampleRanges(engine, 'RangePartitioner', await lineage.resolve(engine), {
         ascending,
         rangeCount: partitions,
       });
   }
 
-  /** @internal */
-  resolve(): Promise<Partitioner> {
-    this.#ranges ??= this.#sample().catch((error) => {
-      this.#ranges = undefined;
-      throw error;
-    });
-    return this.#ranges;
+  [resolveKey](engine: Engine): Promise<Partitioner> {
+    return this.#ranges.get(() => this.#sample(engine));
   }
 }
 
@@ -64,7 +63,7 @@ export async function choosePartitioner(
 ): Promise<Partitioner> {
   if (named === undefined) return defaultPartitioner(engine, parents);
   if (typeof named === 'number') return { kind: 'hash', partitionCount: named };
-  if (named instanceof RangePartitioner) return named.resolve();
+  if (named instanceof RangePartitioner) return named[resolveKey](engine);
   const partitionCount = named.numPartitions;
   // A subclass may place keys otherwise.
   if (named.constructor === HashPartitioner) return { kind: 'hash', partitionCount };

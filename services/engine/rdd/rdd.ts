@@ -7,6 +7,7 @@ import { combined, met, partitioned } from './by-key.ts';
 import { itemAt, transformed, transformedInPlace } from './dataset.ts';
 import type { Engine } from './engine.ts';
 import { Keeping } from './keeping.ts';
+import type { Derived } from './lineage.ts';
 import { cartesian, coalesced, repartitioned, union, withIndex, withUniqueId, zipped } from './narrow.ts';
 import { checkPartitioning, choosePartitioner, type Partitioning } from './partitioners.ts';
 import { sortedByKey } from './sorted.ts';
@@ -14,7 +15,6 @@ import type { Widened } from './widened.ts';
 
 type Pairs<K, V> = RDD<readonly [K, V]>;
 type Produced<U> = Iterable<U> | AsyncIterable<U> | Promise<Iterable<U> | AsyncIterable<U>>;
-type Derived = Dataset | Promise<Dataset>;
 
 /** A collection that is spread over the cluster. Its operators describe another, and compute nothing yet. */
 export class RDD<T> extends Keeping<T> {
@@ -72,7 +72,11 @@ export class RDD<T> extends Keeping<T> {
   }
 
   /** `fraction` is each record's chance, or with replacement how often it appears on average. */
-  sample(withReplacement: boolean, fraction: number, seed: number = this.#engine.randomSeed()): RDD<T> {
+  sample(
+    withReplacement: boolean,
+    fraction: number,
+    seed: number = this[lineageKey].session.randomSeed(),
+  ): RDD<T> {
     checkFlag('withReplacement', withReplacement);
     checkWeight('fraction', fraction, withReplacement ? undefined : 1);
     if (withReplacement) return this.#transform({ kind: 'poisson', mean: fraction, seed }, true, 'sample');
@@ -80,7 +84,7 @@ export class RDD<T> extends Keeping<T> {
   }
 
   /** Each record goes to exactly one of the RDDs. */
-  randomSplit(weights: readonly number[], seed: number = this.#engine.randomSeed()): RDD<T>[] {
+  randomSplit(weights: readonly number[], seed: number = this[lineageKey].session.randomSeed()): RDD<T>[] {
     for (const weight of weights) checkWeight('A weight', weight);
     const sumUpTo = (end: number): number => weights.slice(0, end).reduce((sum, weight) => sum + weight, 0);
     const total = sumUpTo(weights.length);
@@ -294,10 +298,6 @@ export class RDD<T> extends Keeping<T> {
     return this.partitionBy(partitioning).#transform({ kind: 'sort', ascending: true }, true);
   }
 
-  get #engine(): Engine {
-    return this[lineageKey].engine;
-  }
-
   #asKeys(): RDD<[T, null]> {
     return this.#transform({ kind: 'asKey' });
   }
@@ -350,8 +350,7 @@ export class RDD<T> extends Keeping<T> {
   }
 
   #derive<U>(change: (engine: Engine, dataset: Dataset) => Derived): RDD<U> {
-    const engine = this.#engine;
-    return new RDD(this[lineageKey].derive((dataset) => change(engine, dataset)));
+    return new RDD(this[lineageKey].derive(change));
   }
 
   #deriveWith<U>(
@@ -359,8 +358,7 @@ export class RDD<T> extends Keeping<T> {
     others: readonly RDD<unknown>[],
     change: (engine: Engine, parents: readonly Dataset[]) => Derived,
   ): RDD<U> {
-    const engine = this.#engine;
     const lineages = others.map((other) => lineageOf(name, other));
-    return new RDD(this[lineageKey].deriveWith(lineages, (parents) => change(engine, parents)));
+    return new RDD(this[lineageKey].deriveWith(lineages, change));
   }
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { exceptionClass } from '../../../shared/protocol/exceptions.ts';
 import type { Dataset } from '../dataset.ts';
-import { transformed } from './dataset.ts';
+import type { SavedFile, Transform } from '../plan.ts';
+import { itemAt, transformed } from './dataset.ts';
 import type { Engine } from './engine.ts';
 import { mapInWaves } from './waves.ts';
 
@@ -21,12 +22,13 @@ export async function saveText(engine: Engine, dataset: Dataset, path: string): 
   const accepted = posix.join(attempts, 'accepted');
   await hdfs.mkdirs(accepted);
   try {
-    const files = await engine.run(
-      'saveAsTextFile',
-      transformed(engine, 'saveAsTextFile', dataset, { kind: 'save', format: 'text', folder: attempts }),
-    );
+    const files = await writePartitions(engine, 'saveAsTextFile', dataset, {
+      kind: 'save',
+      format: 'text',
+      folder: attempts,
+    });
     await mapInWaves(files, (file, partition) =>
-      hdfs.rename(String(file), posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),
+      hdfs.rename(file, posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),
     );
     await hdfs.writeFile(posix.join(accepted, '_SUCCESS'), '');
     await hdfs.rename(accepted, target);
@@ -34,4 +36,24 @@ export async function saveText(engine: Engine, dataset: Dataset, path: string): 
     // A hidden leftover must not turn a saved output into an error, nor hide the error that matters.
     await hdfs.delete(attempts, { recursive: true }).catch(() => {});
   }
+}
+
+/** Returns a path for each partition. The files of a partition that several tasks wrote are joined. */
+export async function writePartitions(
+  engine: Engine,
+  name: string,
+  dataset: Dataset,
+  saving: Extract<Transform, { kind: 'save' }>,
+): Promise<string[]> {
+  const byPartition = Array.from({ length: dataset.partitionCount }, (): SavedFile[] => []);
+  for (const file of (await engine.run(name, transformed(engine, name, dataset, saving))) as SavedFile[]) {
+    itemAt(byPartition, file.partition).push(file);
+  }
+  return mapInWaves(byPartition, async (files) => {
+    const [first = itemAt(files, 0).path, ...rest] = files
+      .filter(({ isEmpty }) => !isEmpty)
+      .map(({ path }) => path);
+    if (rest.length > 0) await engine.hdfs.concat(first, rest);
+    return first;
+  });
 }

@@ -20,6 +20,10 @@ export class Cores {
     return (this.#executorsByPlace.get(place) ?? 0) > 0;
   }
 
+  isBusy(executor: Executor): boolean {
+    return (this.#tasks.get(executor)?.size ?? 0) > 0;
+  }
+
   add(executor: Executor): void {
     this.#tasks.set(executor, new Set());
     this.#available.add(executor);

@@ -1,12 +1,24 @@
-import type { Stage } from '../dataset.ts';
-import type { EngineEvent, ExecutorInfo } from '../events.ts';
+import { type Stage, wholeAncestry } from '../dataset.ts';
+import type { EngineEvent, TaskEvent } from '../events.ts';
 import { Cores } from './cores.ts';
+import { Dispatcher } from './dispatcher.ts';
 import { MapOutputs } from './map-outputs.ts';
 import { Recipes } from './recipes.ts';
+import { cutIntoShares } from './shares.ts';
 import { StageRun } from './stage-run.ts';
 import { StoredBlocks } from './stored-blocks.ts';
 import { TaskQueue } from './task-queue.ts';
-import type { Effect, Executor, Job, Limits, Outcome, SchedulerEvent, Task } from './types.ts';
+import type {
+  Effect,
+  Executor,
+  Job,
+  Limits,
+  Outcome,
+  SchedulerEvent,
+  Share,
+  Success,
+  Task,
+} from './types.ts';
 
 /**
  * Decides which task runs where. Events go in, effects come out, and time arrives as data.
@@ -19,24 +31,47 @@ export class DagScheduler {
   readonly #outputs = new MapOutputs();
   readonly #blocks = new StoredBlocks();
   readonly #recipes = new Recipes(this.#outputs, this.#blocks, this.#cores);
+  readonly #dispatcher: Dispatcher;
   /** By their last stage, oldest first. */
   readonly #jobs = new Map<Stage, Job>();
   readonly #runs = new Map<Stage, StageRun>();
   /** The runs whose input is complete, in the order of their jobs. */
   #runnable = new Set<StageRun>();
   #needsChanged = false;
+  #nowMs = 0;
   #alarmAtMs = Number.POSITIVE_INFINITY;
   #nextTaskId = 0;
   #effects: Effect[] = [];
 
-  constructor(private readonly limits: Limits) {}
+  constructor(private readonly limits: Limits) {
+    this.#dispatcher = new Dispatcher(limits, this.#cores, (...choice) => this.#launch(...choice));
+  }
 
   handle(event: SchedulerEvent, nowMs: number): Effect[] {
     this.#effects = [];
+    this.#nowMs = nowMs;
     this.#apply(event);
-    if (this.#needsChanged) this.#replan(nowMs);
-    for (const run of this.#runnable) this.#dispatch(run, nowMs);
+    if (this.#needsChanged) this.#replan();
+    for (const run of this.#runnable) this.#wakeAt(this.#dispatcher.dispatch(run, nowMs));
     return this.#effects;
+  }
+
+  /** The tasks that could run now: all of them, and those that have no core. */
+  get load(): Readonly<{ tasks: number; waiting: number }> {
+    const load = { tasks: 0, waiting: 0 };
+    for (const { tasksLeft, queue } of this.#runnable) {
+      load.tasks += tasksLeft;
+      load.waiting += queue.size;
+    }
+    return load;
+  }
+
+  /** The most pressing use that the executor has, if it has any. */
+  useOf(executor: Executor): 'tasks' | 'shuffles' | 'storage' | undefined {
+    if (this.#cores.isBusy(executor)) return 'tasks';
+    const needed = new Set([...this.#jobs.keys()].flatMap(({ dataset }) => [...wholeAncestry(dataset)]));
+    if (this.#outputs.on(executor).some(({ stage }) => needed.has(stage.dataset))) return 'shuffles';
+    return this.#blocks.hasAnyOn(executor) ? 'storage' : undefined;
   }
 
   #apply(event: SchedulerEvent): void {
@@ -52,7 +87,12 @@ export class DagScheduler {
         this.#announce({ kind: 'executorAdded', executor: event.executor.info });
         break;
       case 'executorLost':
-        this.#loseExecutor(event.executor, event.reason);
+        this.#announce({ kind: 'executorLost', executor: event.executor.info, reason: event.reason });
+        this.#removeExecutor(event.executor, event.reason);
+        break;
+      case 'executorReleased':
+        this.#announce({ kind: 'executorReleased', executor: event.executor.info });
+        this.#removeExecutor(event.executor, 'it was idle');
         break;
       case 'taskEnded':
         this.#endTask(event.task, event.outcome);
@@ -86,96 +126,77 @@ export class DagScheduler {
     this.#needsChanged = true;
   }
 
-  #loseExecutor(executor: Executor, reason: string): void {
+  #removeExecutor(executor: Executor, reason: string): void {
     const { id, host } = executor.info;
     const tasks = this.#cores.remove(executor);
-    this.#announce({ kind: 'executorLost', executor: executor.info, reason });
-    for (const run of this.#runs.values()) for (const place of [id, host]) run.queue.executorLeft(place);
-    this.#blocks.dropAllOn(executor);
-    this.#needsChanged = true;
+    for (const { queue } of this.#runs.values()) for (const place of [id, host]) queue.executorLeft(place);
     // This counts against the tasks, or one that crashes its process would take down executors for ever.
     for (const task of tasks)
       this.#endTask(task, { kind: 'failed', reason: `Executor ${id} was lost: ${reason}` });
+    this.#blocks.dropAllOn(executor);
     this.#loseOutputsOn(executor);
   }
 
   #loseOutputsOn(executor: Executor): void {
-    for (const { stage, partition } of this.#outputs.dropAllOn(executor)) {
-      this.#runs.get(stage)?.queue.add(partition);
-      this.#needsChanged = true;
-    }
+    for (const { stage, index } of this.#outputs.dropAllOn(executor)) this.#runs.get(stage)?.queue.add(index);
+    this.#needsChanged = true;
   }
 
   #endTask(task: Task, outcome: Outcome): void {
     this.#cores.release(task);
     const run = this.#runs.get(task.stage);
-    const attempt = run?.running.get(task);
     // A task that was cancelled, or whose executor was written off, can still report success.
     // Accepting that would point readers at output that nobody is watching.
-    if (!run || attempt === undefined) return;
-    run.running.delete(task);
-    if ('updates' in outcome && outcome.updates)
-      this.#effects.push({ kind: 'accumulate', task, updates: outcome.updates });
-
-    switch (outcome.kind) {
-      case 'shuffled':
-        this.#outputs.add(task, outcome.ends);
-        this.#finishTask(run, task);
-        break;
-      case 'returned':
-        run.results.set(task.partition, outcome.encoded);
-        this.#finishTask(run, task);
-        break;
-      case 'failed':
-        this.#requeue(run, task, outcome.reason);
-        this.#blameTask(run, task, outcome.reason);
-        break;
-      case 'misled':
-        this.#requeue(run, task, outcome.reason);
-        break;
-      case 'fetchFailed':
-        this.#requeue(run, task, outcome.reason);
-        this.#blameInput(run, attempt, outcome);
-        break;
+    if (!run?.isRunning(task)) return;
+    if ('reason' in outcome) {
+      run.failed(task);
+      this.#announce({ kind: 'taskFailed', ...describe(task), reason: outcome.reason });
+      if (outcome.kind === 'failed') this.#blameTask(run, task, outcome.reason);
+      if (outcome.kind === 'fetchFailed') this.#blameInput(run, task, outcome);
+    } else {
+      this.#accept(run, task, outcome);
     }
   }
 
-  #finishTask({ stage, tasksLeft, results }: StageRun, { partition, executor }: Task): void {
-    this.#announce({
-      kind: 'taskFinished',
-      stage: stage.info,
-      partition,
-      executor: executor.info,
-      tasksLeft,
-    });
-    if (tasksLeft > 0) return;
+  #accept(run: StageRun, task: Task, success: Success): void {
+    for (const twin of run.succeeded(task, this.#nowMs)) this.#effects.push({ kind: 'cancel', task: twin });
+    if (success.kind === 'shuffled') this.#outputs.add(task, success.ends);
+    else run.results.set(task.index, success.encoded);
+    if (success.updates) this.#effects.push({ kind: 'accumulate', task, updates: success.updates });
+    const durationMs = this.#nowMs - task.startedMs;
+    this.#announce({ kind: 'taskFinished', ...describe(task), durationMs, tasksLeft: run.tasksLeft });
+    if (run.tasksLeft === 0) this.#finish(run);
+  }
+
+  #finish({ stage, shares, results }: StageRun): void {
     this.#announce({ kind: 'stageFinished', stage: stage.info });
     this.#needsChanged = true;
     const job = this.#jobs.get(stage);
     if (!job) return;
     this.#jobs.delete(stage);
-    const encoded = job.partitions.flatMap((wanted) => results.get(wanted) ?? []);
-    this.#effects.push({ kind: 'finishJob', job, encoded });
+    this.#effects.push({
+      kind: 'finishJob',
+      job,
+      encoded: shares.flatMap((_, index) => results.get(index) ?? []),
+    });
   }
 
-  #requeue(run: StageRun, { stage, partition, executor }: Task, reason: string): void {
-    this.#announce({ kind: 'taskFailed', stage: stage.info, partition, executor: executor.info, reason });
-    run.queue.add(partition);
-  }
-
-  #blameTask(run: StageRun, { partition, executor }: Task, reason: string): void {
-    const failures = run.countFailure(partition);
+  #blameTask(run: StageRun, task: Task, reason: string): void {
+    const failures = run.countFailure(task);
     if (failures < this.limits.maxTaskFailures) return;
-    const { host } = executor.info;
-    this.#failStage(run, `task ${partition} failed ${failures} times, last on ${host}: ${reason}`);
+    const { partition, executor } = task;
+    this.#failStage(
+      run,
+      `task ${partition} failed ${failures} times, last on ${executor.info.host}: ${reason}`,
+    );
   }
 
-  #blameInput(run: StageRun, attempt: number, failure: Extract<Outcome, { kind: 'fetchFailed' }>): void {
+  #blameInput(run: StageRun, task: Task, failure: Extract<Outcome, { kind: 'fetchFailed' }>): void {
     const holder = this.#outputs.holderOf(failure.sourceTaskId);
     // Old news, if that output has been written off already. Its replacement must not go the same way.
     if (!holder) return;
     this.#loseOutputsOn(holder);
-    const attempts = run.countLostInput(attempt);
+    const attempts = run.countLostInput(task);
     if (attempts >= this.limits.maxStageAttempts) {
       this.#failStage(run, `its input was lost ${attempts} times: ${failure.reason}`);
     }
@@ -187,85 +208,89 @@ export class DagScheduler {
   }
 
   /** Walks back from each job through the stages whose output is incomplete. */
-  #replan(nowMs: number): void {
+  #replan(): void {
     this.#needsChanged = false;
+    const jobsByStage = new Map<Stage, Set<Job>>();
     const runnable = new Set<StageRun>();
-    for (const run of this.#runs.values()) run.jobs.clear();
     for (const job of this.#jobs.values()) {
       const needed = new Set([job.stage]);
       for (const stage of needed) {
-        const run = this.#runs.get(stage) ?? this.#newRun(stage);
-        run.jobs.add(job);
+        jobsByStage.set(stage, (jobsByStage.get(stage) ?? new Set<Job>()).add(job));
         const unfinished = this.#recipes
           .parentsOf(stage)
           .filter((parent) => !this.#outputs.isComplete(parent));
         for (const parent of unfinished) needed.add(parent);
-        if (unfinished.length === 0) runnable.add(run);
+        if (unfinished.length === 0) runnable.add(this.#runs.get(stage) ?? this.#newRun(stage));
       }
     }
-    for (const run of this.#runs.values()) if (run.jobs.size === 0) this.#retire(run);
-    for (const run of runnable) if (!this.#runnable.has(run)) this.#start(run, nowMs);
+    for (const run of this.#runs.values()) {
+      run.jobs = jobsByStage.get(run.stage) ?? new Set();
+      if (run.jobs.size === 0) this.#retire(run);
+    }
+    for (const run of runnable) if (!this.#runnable.has(run)) this.#start(run);
     this.#runnable = runnable;
   }
 
   #newRun(stage: Stage): StageRun {
-    const { dataset } = stage;
+    const wanted = this.#jobs.get(stage)?.partitions;
+    const cut = (): Share[] =>
+      cutIntoShares(
+        stage,
+        wanted ?? [...Array(stage.dataset.partitionCount).keys()],
+        this.#outputs,
+        this.limits.adaptation,
+      );
+    const shares = wanted ? cut() : this.#outputs.sharesOf(stage, cut);
     const queue = new TaskQueue(
-      (partition) => this.#recipes.preferredPlaces({ dataset, partition }),
+      (index) => this.#recipes.preferredPlaces(stage, run.shareAt(index)),
       this.#cores,
     );
-    for (const partition of this.#jobs.get(stage)?.partitions ?? this.#outputs.missing(stage))
-      queue.add(partition);
-    const run = new StageRun(stage, queue);
+    for (const index of shares.keys()) if (!this.#outputs.has(stage, index)) queue.add(index);
+    const run: StageRun = new StageRun(stage, shares, queue);
     this.#runs.set(stage, run);
     return run;
   }
 
-  #start(run: StageRun, nowMs: number): void {
+  #start(run: StageRun): void {
     run.attempt++;
-    run.waitingSinceMs = nowMs;
+    run.waitingSinceMs = this.#nowMs;
     this.#announce({ kind: 'stageStarted', stage: run.stage.info, tasks: run.tasksLeft });
   }
 
   #retire(run: StageRun): void {
     this.#runs.delete(run.stage);
-    for (const task of run.running.keys()) this.#effects.push({ kind: 'cancel', task });
+    for (const task of run.runningTasks) this.#effects.push({ kind: 'cancel', task });
   }
 
-  /** Delay scheduling: a task leaves its data only when the stage has long launched nothing near it. */
-  #dispatch(run: StageRun, nowMs: number): void {
-    const { queue } = run;
-    if (this.#deal(run, ({ id, host }) => queue.takeLocal(id) ?? queue.takeLocal(host)) > 0)
-      run.waitingSinceMs = nowMs;
-    const patienceEndsMs = run.waitingSinceMs + this.limits.localityWaitMs;
-    const patient = nowMs < patienceEndsMs;
-    this.#deal(run, () => (patient ? queue.takeHomeless() : queue.takeAny()));
-    if (patient && queue.size > 0 && patienceEndsMs < this.#alarmAtMs) {
-      this.#alarmAtMs = patienceEndsMs;
-      this.#effects.push({ kind: 'setAlarm', atMs: patienceEndsMs });
-    }
-  }
-
-  /** Offers each free core to `take`, and returns how many tasks that launched. */
-  #deal(run: StageRun, take: (executor: ExecutorInfo) => number | undefined): number {
-    const waiting = run.queue.size;
-    for (const executor of this.#cores.available) {
-      if (run.queue.size === 0) break;
-      const partition = take(executor.info);
-      if (partition !== undefined) this.#launch(run, partition, executor);
-    }
-    return waiting - run.queue.size;
-  }
-
-  #launch({ stage, running, attempt }: StageRun, partition: number, executor: Executor): void {
-    const task = { id: this.#nextTaskId++, stage, partition, executor };
-    running.set(task, attempt);
+  #launch(run: StageRun, index: number, executor: Executor): void {
+    const { stage, attempt } = run;
+    const share = run.shareAt(index);
+    const [partition] = share.partitions;
+    const task = {
+      id: this.#nextTaskId++,
+      stage,
+      index,
+      partition,
+      executor,
+      attempt,
+      startedMs: this.#nowMs,
+    };
+    run.launched(task);
     this.#cores.occupy(task);
-    const recipe = this.#recipes.recipeOf({ dataset: stage.dataset, partition }, executor);
-    this.#effects.push({ kind: 'launch', task, recipe });
+    this.#effects.push({ kind: 'launch', task, recipe: this.#recipes.recipeOf(stage, share, executor) });
+  }
+
+  #wakeAt(atMs: number): void {
+    if (atMs >= this.#alarmAtMs) return;
+    this.#alarmAtMs = atMs;
+    this.#effects.push({ kind: 'setAlarm', atMs });
   }
 
   #announce(event: EngineEvent): void {
     this.#effects.push({ kind: 'announce', event });
   }
+}
+
+function describe({ stage, partition, executor }: Task): TaskEvent {
+  return { stage: stage.info, partition, executor: executor.info };
 }

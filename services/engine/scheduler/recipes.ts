@@ -3,7 +3,10 @@ import type { Peer, Recipe } from '../plan.ts';
 import type { Cores } from './cores.ts';
 import type { MapOutputs } from './map-outputs.ts';
 import type { StoredBlocks } from './stored-blocks.ts';
-import type { Executor } from './types.ts';
+import type { Executor, Share, Slice } from './types.ts';
+
+/** Whom a recipe is for. */
+type Order = Readonly<{ executor: Executor; slice: Slice | undefined }>;
 
 /** Reads lineage against what exists on the executors now: what a partition needs, how to make it, and where. */
 export class Recipes {
@@ -19,22 +22,16 @@ export class Recipes {
     return [...computed].flatMap(({ origin }) => (origin.kind === 'shuffle' ? origin.stage : []));
   }
 
-  recipeOf(wanted: PartitionOf, executor: Executor): Recipe {
-    const { dataset, partition } = wanted;
-    const { id: datasetId, storage } = dataset;
-    if (!storage) return this.#computing(wanted, executor);
-    const block = { datasetId, partition };
-    const [holder] = this.blocks.holdersOf(wanted);
-    if (holder) return { kind: 'stored', block, holder: peerOf(holder) };
-    const copyTo =
-      storage.copies > 1 ? this.#copyTargets(executor, partition).slice(0, storage.copies - 1) : [];
-    const input = this.#computing(wanted, executor);
-    return { kind: 'storing', block, storage, home: peerOf(executor), copyTo: copyTo.map(peerOf), input };
+  recipeOf({ dataset }: Stage, { partitions, slice }: Share, executor: Executor): Recipe {
+    return {
+      kind: 'sequence',
+      inputs: partitions.map((partition) => this.#getting({ dataset, partition }, { executor, slice })),
+    };
   }
 
   /** Those of the first input that has any: the ids of executors that store it, or the hosts of its file's blocks. */
-  preferredPlaces(start: PartitionOf): readonly string[] {
-    const unvisited = [start];
+  preferredPlaces({ dataset }: Stage, { partitions: [partition] }: Share): readonly string[] {
+    const unvisited: PartitionOf[] = [{ dataset, partition }];
     for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
       const holders = this.blocks.holdersOf(next);
       if (holders.length > 0) return holders.map(({ info }) => info.id);
@@ -47,11 +44,25 @@ export class Recipes {
     return [];
   }
 
-  #computing({ dataset, partition }: PartitionOf, executor: Executor): Recipe {
+  #getting(wanted: PartitionOf, order: Order): Recipe {
+    const { executor } = order;
+    const { dataset, partition } = wanted;
+    const { id: datasetId, storage } = dataset;
+    if (!storage) return this.#computing(wanted, order);
+    const block = { datasetId, partition };
+    const [holder] = this.blocks.holdersOf(wanted);
+    if (holder) return { kind: 'stored', block, holder: peerOf(holder) };
+    const copyTo =
+      storage.copies > 1 ? this.#copyTargets(executor, partition).slice(0, storage.copies - 1) : [];
+    const input = this.#computing(wanted, order);
+    return { kind: 'storing', block, storage, home: peerOf(executor), copyTo: copyTo.map(peerOf), input };
+  }
+
+  #computing({ dataset, partition }: PartitionOf, order: Order): Recipe {
     const { origin } = dataset;
     if (origin.kind === 'source') return origin.recipeOf(partition);
     if (origin.kind === 'shuffle')
-      return { kind: 'shuffle', segments: this.outputs.segments(origin.stage, partition) };
+      return { kind: 'shuffle', segments: this.outputs.segments(origin.stage, partition, order.slice) };
     // One flat list for a whole line of descent, so that a long lineage makes no deep recipe.
     const operators = [dataset.id];
     let inputs = inputsOf(origin, partition);
@@ -64,7 +75,7 @@ export class Recipes {
       kind: 'derived',
       partition,
       operators: operators.reverse(),
-      inputs: inputs.map((input) => this.recipeOf(input, executor)),
+      inputs: inputs.map((input) => this.#getting(input, order)),
     };
   }
 

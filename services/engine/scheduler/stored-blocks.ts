@@ -15,6 +15,12 @@ export class StoredBlocks {
     return storage !== undefined && this.#holders.get(id)?.size === partitionCount;
   }
 
+  hasAnyOn(executor: Executor): boolean {
+    return [...this.#holders.values()].some((partitions) =>
+      [...partitions.values()].some((holders) => holders.has(executor)),
+    );
+  }
+
   add({ datasetId, partition }: BlockId, executor: Executor): void {
     const partitions = this.#holders.get(datasetId) ?? new Map<number, Set<Executor>>();
     partitions.set(partition, (partitions.get(partition) ?? new Set<Executor>()).add(executor));

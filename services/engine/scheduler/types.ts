@@ -8,13 +8,35 @@ export type Job = Readonly<{ stage: Stage; partitions: readonly number[] }>;
 
 export type Executor = Readonly<{ info: ExecutorInfo; address: Address }>;
 
-/** One attempt at one partition. Its id is never used again. */
-export type Task = Readonly<{ id: number; stage: Stage; partition: number; executor: Executor }>;
+/** What one task computes: some neighbouring partitions, or a slice of one. */
+export type Share = Readonly<{ partitions: readonly [number, ...number[]]; slice?: Slice }>;
+
+/** Only what these tasks of an earlier stage have shuffled, up to but without `to`. */
+export type Slice = Readonly<{ stage: Stage; from: number; to: number }>;
+
+/** One attempt at one share. Its id is never used again. */
+export type Task = Readonly<{
+  id: number;
+  stage: Stage;
+  /** Of its share, among the stage's. */
+  index: number;
+  /** The first of its share. */
+  partition: number;
+  executor: Executor;
+  /** The attempt at the stage that launched it. */
+  attempt: number;
+  startedMs: number;
+}>;
+
+export type Success = Readonly<{ updates?: Buffer }> &
+  /** `ends` is the offset at which each partition ends in the task's shuffle file. */
+  (
+    | Readonly<{ kind: 'shuffled'; ends: readonly number[] }>
+    | Readonly<{ kind: 'returned'; encoded: readonly Buffer[] }>
+  );
 
 export type Outcome =
-  /** `ends` is the offset at which each partition ends in the task's shuffle file. */
-  | Readonly<{ kind: 'shuffled'; ends: readonly number[]; updates?: Buffer }>
-  | Readonly<{ kind: 'returned'; encoded: readonly Buffer[]; updates?: Buffer }>
+  | Success
   | Readonly<{ kind: 'failed'; reason: string }>
   /** A persisted partition was not where its recipe said. */
   | Readonly<{ kind: 'misled'; reason: string }>
@@ -26,6 +48,7 @@ export type SchedulerEvent =
   | Readonly<{ kind: 'jobCancelled'; job: Job; reason: string }>
   | Readonly<{ kind: 'executorAdded'; executor: Executor }>
   | Readonly<{ kind: 'executorLost'; executor: Executor; reason: string }>
+  | Readonly<{ kind: 'executorReleased'; executor: Executor }>
   | Readonly<{ kind: 'taskEnded'; task: Task; outcome: Outcome }>
   | Readonly<{ kind: 'blockChanged'; block: BlockId; executor: Executor; isHeld: boolean }>
   | Readonly<{ kind: 'unpersisted'; datasetId: number }>
@@ -50,4 +73,18 @@ export type Limits = Readonly<{
   maxTaskFailures: number;
   /** How many attempts at a stage may end in lost input. */
   maxStageAttempts: number;
+  speculation?: Speculation;
+  adaptation?: Adaptation;
+}>;
+
+/** Once a `quantile` of a stage's tasks is done, one that takes `multiplier` times their median gets a twin. */
+export type Speculation = Readonly<{ quantile: number; multiplier: number; minRuntimeMs: number }>;
+
+export type Adaptation = Readonly<{
+  /** The most cores that the application may come to have. */
+  cores: number;
+  advisoryBytes: number;
+  /** A partition is skewed when it is larger than the threshold, and so many times larger than the median. */
+  skewThresholdBytes: number;
+  skewFactor: number;
 }>;

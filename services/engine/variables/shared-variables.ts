@@ -26,7 +26,7 @@ export class SharedVariables {
   /** What executors fetch: a broadcast's value, or an accumulator's aggregator. */
   readonly #packed = new Map<number, Buffer>();
   readonly #tallies = new Map<number, Tally>();
-  readonly #countedPartitions = new WeakMap<Stage, Set<number>>();
+  readonly #countedShares = new WeakMap<Stage, Set<number>>();
   #nextId = 0;
 
   readonly service: Service = service(VariableProtocol, {
@@ -56,11 +56,11 @@ export class SharedVariables {
     return new Accumulator(id, tally, totallingOf(aggregator).add);
   }
 
-  /** A stage's partition may succeed again, when its output was lost. Only its first success counts. */
-  accumulate(stage: Stage, partition: number, updates: Buffer): void {
-    const counted = this.#countedPartitions.get(stage) ?? new Set();
-    if (counted.has(partition)) return;
-    this.#countedPartitions.set(stage, counted.add(partition));
+  /** A share of a stage may succeed again, when its output was lost. Only its first success counts. */
+  accumulate(stage: Stage, index: number, updates: Buffer): void {
+    const counted = this.#countedShares.get(stage) ?? new Set();
+    if (counted.has(index)) return;
+    this.#countedShares.set(stage, counted.add(index));
     for (const [id, total] of decodeBatch(updates) as Update[]) {
       const tally = this.#tallies.get(id);
       if (tally) tally.total = totallingOf(tally.aggregator).merge(tally.total, total);
