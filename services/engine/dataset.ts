@@ -36,12 +36,13 @@ export type Derivation = Readonly<{
 export type PartitionOf = Readonly<{ dataset: Dataset; partition: number }>;
 
 /** Computes a dataset, for a shuffle or for the driver. */
-export type Stage = Readonly<{
-  info: StageInfo;
+export type Stage = {
+  readonly info: StageInfo;
+  /** The scheduler may put a `detached` copy in its place. */
   dataset: Dataset;
   /** A packed `StagePlan`. It is packed once, so a recomputation runs the very same code. */
-  plan: Buffer;
-}>;
+  readonly plan: Buffer;
+};
 
 export function inputsOf(origin: Derivation, partition: number): readonly PartitionOf[] {
   return origin.inputsOf?.(partition) ?? origin.parents.map((dataset) => ({ dataset, partition }));
@@ -64,4 +65,15 @@ export function wholeAncestry(last: Dataset): Set<Dataset> {
     if (origin.kind === 'derived') for (const parent of origin.parents) found.add(parent);
   }
   return found;
+}
+
+/** A copy of the narrow lineage, which a later `persist` or checkpoint leaves as it is. */
+export function detached(last: Dataset): Dataset {
+  const copies = new Map([...narrowAncestry(last)].map((dataset) => [dataset, { ...dataset }]));
+  const copyOf = (dataset: Dataset): Dataset => copies.get(dataset) ?? dataset;
+  for (const copy of copies.values()) {
+    if (copy.origin.kind === 'derived')
+      copy.origin = { ...copy.origin, parents: copy.origin.parents.map(copyOf) };
+  }
+  return copyOf(last);
 }

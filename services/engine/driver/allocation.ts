@@ -54,7 +54,8 @@ export class Allocation {
 
   #grow(): void {
     const needed = Math.ceil(this.scheduler.load.tasks / this.settings.executorCores);
-    this.#aimAt(Math.max(this.#target, Math.min(this.#target + this.#increase, needed)));
+    const present = Math.max(this.#target, this.#executors.size);
+    this.#aimAt(Math.max(present, Math.min(present + this.#increase, needed)));
     this.#increase *= 2;
     this.#backlog = this.clock.after(this.settings.backlogTimeoutMs, () => this.#grow());
   }
@@ -80,7 +81,7 @@ export class Allocation {
 
   #release(executor: Executor): void {
     this.hasLeft(executor);
-    this.#aimAt(Math.min(this.#target - 1, this.#executors.size));
+    this.#aimAt(this.#executors.size);
     this.observer.release(executor);
   }
 

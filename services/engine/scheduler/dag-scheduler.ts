@@ -1,4 +1,4 @@
-import { type Stage, wholeAncestry } from '../dataset.ts';
+import { detached, type Stage, wholeAncestry } from '../dataset.ts';
 import type { EngineEvent, TaskEvent } from '../events.ts';
 import { Cores } from './cores.ts';
 import { Dispatcher } from './dispatcher.ts';
@@ -241,6 +241,8 @@ export class DagScheduler {
         this.limits.adaptation,
       );
     const shares = wanted ? cut() : this.#outputs.sharesOf(stage, cut);
+    // A slice must be neither stored as its whole partition, nor read as that.
+    if (shares.some(({ slice }) => slice)) stage.dataset = detached(stage.dataset);
     const queue = new TaskQueue(
       (index) => this.#recipes.preferredPlaces(stage, run.shareAt(index)),
       this.#cores,

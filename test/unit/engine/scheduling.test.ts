@@ -5,6 +5,10 @@ import { range } from '../../support/pipelines.ts';
 import { withSimulatedEngine } from '../../support/simulated-engine.ts';
 
 const add = (a, b) => a + b;
+const EAGER_TO_SPLIT = {
+  'spark.sql.adaptive.advisoryPartitionSizeInBytes': '1',
+  'spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes': '1k',
+};
 
 /** Each partition takes as much virtual time as `durationMs` says. */
 function slow({ host }, rdd, durationMs: (partition: number) => number) {
@@ -95,10 +99,7 @@ test('small partitions share a task, and a job still sees each', () =>
 
 test('a skewed partition of a join is split, unless an operator needs it whole', () =>
   withSimulatedEngine({}, async (world) => {
-    const sc = await world.start({
-      'spark.sql.adaptive.advisoryPartitionSizeInBytes': '1',
-      'spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes': '1k',
-    });
+    const sc = await world.start(EAGER_TO_SPLIT);
     const facts = sc.range(0, 3000, 1, 5).keyBy((x) => (x < 3 ? x : 0));
     const names = sc.parallelize(
       [
@@ -129,4 +130,18 @@ test('a skewed partition of a join is split, unless an operator needs it whole',
     ]);
     expect(await world.fs.list('/out')).toHaveLength(5);
     expect((await sc.textFile('/out').collect()).sort()).toEqual(expected);
+  }));
+
+test('slices that are computed again ignore that their RDD has been persisted since', () =>
+  withSimulatedEngine({}, async (world) => {
+    const sc = await world.start(EAGER_TO_SPLIT);
+    const skewed = sc
+      .range(0, 3000, 1, 5)
+      .keyBy(() => 0)
+      .partitionBy(3);
+    const sums = skewed.map((pair) => pair).reduceByKey(add);
+    expect(await sums.collect()).toEqual([[0, 1500 * 2999]]);
+    skewed.cache();
+    for (const container of world.containers.launched) if (container.role === 'executor') container.crash();
+    expect([await sums.collect(), await skewed.count()]).toEqual([[[0, 1500 * 2999]], 3000]);
   }));
