@@ -42,6 +42,7 @@ await build({
 });
 
 if (process.argv.includes('--types')) {
-  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
+  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly'];
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], { stdio: 'inherit' });
+  rmSync('dist/types/examples', { recursive: true });
 }
