@@ -1,7 +1,7 @@
 // Seeded random allocation files, users and demands. They steer clear of the differences that
 // docs/fair-scheduler.md lists.
 import { pickRandom, randomBelow } from '../../../shared/host/random.ts';
-import { seededRandom } from '../../../shared/host/simulated/seeded-random.ts';
+import { seededRandom } from '../../../shared/host/seeded-random.ts';
 import type { Scenario, Step } from './scenario.ts';
 
 export const FAIR_SCHEDULER = 'org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler';
