@@ -84,9 +84,9 @@ function apply(link: Link, inputs: readonly Batches[], partition: number, task: 
     case 'limit':
       return limit(only(inputs), link.count);
     case 'combine':
-      return combine(only(inputs), link.aggregator, link.phase);
+      return combine(only(inputs), link.aggregator, link.phase, memory);
     case 'meet':
-      return meet(inputs, link.meeting);
+      return meet(inputs, link.meeting, memory);
     case 'sort':
       return sort(only(inputs), link.ascending);
     case 'top':

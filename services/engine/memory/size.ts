@@ -1,6 +1,4 @@
 // Estimates of what values take on a 64-bit V8 heap. They look at a few items of a large collection.
-import { types } from 'node:util';
-
 const SLOT_BYTES = 8;
 const NUMBER_BYTES = 16;
 const STRING_BYTES = 24;
@@ -16,7 +14,7 @@ const SMALL_INTEGER_LIMIT = 2 ** 31;
 export function estimateBytes(value: unknown, depth = 0): number {
   switch (typeof value) {
     case 'string':
-      return STRING_BYTES + (/[^\0-\xff]/.test(value.slice(0, 64)) ? 2 : 1) * value.length;
+      return STRING_BYTES + (seemsWide(value) ? 2 : 1) * value.length;
     case 'number':
       return Number.isInteger(value) && Math.abs(value) < SMALL_INTEGER_LIMIT ? 0 : NUMBER_BYTES;
     case 'bigint':
@@ -28,10 +26,16 @@ export function estimateBytes(value: unknown, depth = 0): number {
   }
 }
 
+/** V8 takes two bytes a character for text that goes beyond Latin-1. */
+function seemsWide(text: string): boolean {
+  const last = text.length - 1;
+  return last >= 0 && (text.charCodeAt(0) | text.charCodeAt(last >> 1) | text.charCodeAt(last)) > 0xff;
+}
+
 function objectBytes(object: object, depth: number): number {
   if (Array.isArray(object)) return ARRAY_BYTES + itemBytes(object, object.length, depth);
   if (ArrayBuffer.isView(object)) return VIEW_BYTES + object.byteLength;
-  if (types.isMap(object) || types.isSet(object)) {
+  if (object instanceof Map || object instanceof Set) {
     const first: unknown[] = [];
     for (const entry of object) if (first.push(entry) === SAMPLES) break;
     return TABLE_BYTES + 2 * SLOT_BYTES * object.size + itemBytes(first, object.size, depth);

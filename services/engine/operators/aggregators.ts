@@ -11,7 +11,7 @@ export interface Totalling {
 /** `squares` is the sum of the squared distances from the mean. */
 export type Moments = Readonly<{ count: number; sum: number; squares: number; min: number; max: number }>;
 
-const itself = (value: unknown): unknown => value;
+export const itself = (value: unknown): unknown => value;
 
 export function totallingOf(aggregator: Aggregator): Totalling {
   switch (aggregator.kind) {

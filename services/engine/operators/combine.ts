@@ -1,29 +1,111 @@
+import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Aggregator, Batches, Phase } from '../plan.ts';
-import { inBatches } from '../records/codec.ts';
-import { asPair, KeyTable } from '../records/keys.ts';
-import { totallingOf } from './aggregators.ts';
+import { asPair } from '../records/keys.ts';
+import { itself, totallingOf } from './aggregators.ts';
+import { byKey, fits, type Table } from './keyed/by-key.ts';
+import type { Placed } from './keyed/placed.ts';
+import { type Adding, Totals } from './keyed/totals.ts';
 
-type Total = [key: unknown, value: unknown];
+/** A partial combine judges by so many records whether keys repeat at all. */
+const TRIAL_RECORDS = 2 ** 18;
+/** Shares of new keys above which combining costs more than it saves: in a young table, and in a full one. */
+const HOPELESS_AT_TRIAL = 0.98;
+const HOPELESS_WHEN_FULL = 0.8;
+/** After a table that didn't pay, so many times its records pass straight through before the next try. */
+const PAUSE_FACTOR = 16;
 
-export async function* combine(input: Batches, aggregator: Aggregator, phase: Phase): Batches {
-  const { merge, ...ofValues } = totallingOf(aggregator);
-  const { create, add } = phase === 'final' ? totallingOf({ kind: 'reduce', merge }) : ofValues;
-  const byKey = new KeyTable<Total>();
-  const totals: Total[] = [];
-  for await (const batch of input) {
-    for (const record of batch) {
-      const [key, value] = asPair(record);
-      const total = byKey.get(key);
-      if (total) {
-        total[1] = add(total[1], value);
-      } else {
-        const first: Total = [key, create(value)];
-        byKey.set(key, first);
-        totals.push(first);
-      }
+/** Keys leave in the order first seen. */
+export function combine(input: Batches, aggregator: Aggregator, phase: Phase, memory: TaskMemory): Batches {
+  const totalling = totallingOf(aggregator);
+  if (phase === 'partial') return combinePartly(input, totalling, memory);
+  const adding = phase === 'final' ? { create: itself, add: totalling.merge } : totalling;
+  return totalByKey([input], [adding], memory);
+}
+
+/** Each input adds to the keys' totals in its own way. */
+export function totalByKey(
+  inputs: readonly Batches[],
+  addings: readonly Adding[],
+  memory: TaskMemory,
+): Batches {
+  const newTable = (): Table => new TotalsTable(addings);
+  return byKey({ heldCount: 1 + inputs.length, newTable }, [nothing(), ...inputs], memory);
+}
+
+async function* nothing(): Batches {}
+
+/** Its first input is for the totals of a table that was divided. They go on from where they were, unmerged. */
+class TotalsTable implements Table {
+  readonly #totals = new Totals();
+  readonly #addings: readonly Adding[];
+
+  constructor(addings: readonly Adding[]) {
+    this.#addings = [{ create: itself, add: itself }, ...addings];
+  }
+
+  get rowCount(): number {
+    return this.#totals.rowCount;
+  }
+
+  get sizeBytes(): number {
+    return this.#totals.sizeBytes;
+  }
+
+  add(side: number, { records, places }: Placed): void {
+    const adding = this.#addings[side] as Adding;
+    for (let index = 0; index < records.length; index++) {
+      const pair = asPair(records[index]);
+      this.#totals.add(pair[0], pair[1], places[index] as number, adding);
     }
   }
-  yield* inBatches(totals);
+
+  *contents(): Iterable<readonly [number, Placed]> {
+    for (const pairs of this.#totals.pairs()) yield [0, pairs];
+  }
+
+  results(): Iterable<Placed> {
+    return this.#totals.pairs();
+  }
+}
+
+/**
+ * Empties its table into the shuffle instead of spilling. However often that happens, keys first appear in the
+ * same order as in the input, and that is all that the final combine's order depends on.
+ */
+async function* combinePartly(input: Batches, adding: Adding, memory: TaskMemory): Batches {
+  const lease = memory.lease();
+  let totals = new Totals();
+  let added = 0;
+  let toPass = 0;
+  for await (const batch of input) {
+    if (toPass > 0) {
+      toPass -= batch.length;
+      yield batch.map((record) => [asPair(record)[0], adding.create(asPair(record)[1])]);
+      continue;
+    }
+    addAll(totals, batch, adding);
+    added += batch.length;
+    const isFull = !fits(totals, lease);
+    const newShare = totals.rowCount / added;
+    const isHopeless = isFull
+      ? newShare > HOPELESS_WHEN_FULL
+      : added >= TRIAL_RECORDS && newShare > HOPELESS_AT_TRIAL;
+    if (!isFull && !isHopeless) continue;
+    for (const { records } of totals.pairs()) yield records;
+    toPass = isHopeless ? PAUSE_FACTOR * added : 0;
+    totals = new Totals();
+    added = 0;
+    lease.resize(0);
+  }
+  for (const { records } of totals.pairs()) yield records;
+  lease.resize(0);
+}
+
+function addAll(totals: Totals, batch: readonly unknown[], adding: Adding): void {
+  for (let index = 0; index < batch.length; index++) {
+    const pair = asPair(batch[index]);
+    totals.add(pair[0], pair[1], 0, adding);
+  }
 }
 
 export async function* aggregate(input: Batches, aggregator: Aggregator): Batches {

@@ -1,7 +1,7 @@
 // Operators that go by a record's place or key, in one pass over a partition.
 import type { Batch, Batches, Progression } from '../plan.ts';
 import { BATCH_RECORDS, decodeValue, gather } from '../records/codec.ts';
-import { asPair, KeyTable } from '../records/keys.ts';
+import { asPair, sameKey } from '../records/keys.ts';
 
 export function* range({ start, step, count }: Progression): Iterable<Batch> {
   for (let done = 0; done < count; done += BATCH_RECORDS) {
@@ -43,7 +43,6 @@ export async function* deal(input: Batches, partition: number, partitionCount: n
 }
 
 export async function* lookup(input: Batches, encodedKey: Buffer): Batches {
-  const wanted = new KeyTable<true>();
-  wanted.set(decodeValue(encodedKey), true);
-  for await (const batch of input) yield batch.filter((record) => wanted.get(asPair(record)[0]));
+  const wanted = decodeValue(encodedKey);
+  for await (const batch of input) yield batch.filter((record) => sameKey(asPair(record)[0], wanted));
 }

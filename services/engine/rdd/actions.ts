@@ -3,7 +3,7 @@ import type { Dataset } from '../dataset.ts';
 import type { Aggregator, Operator } from '../plan.ts';
 import { encodeValue } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
-import { KeyTable } from '../records/keys.ts';
+import { KeyIndex } from '../records/key-index.ts';
 import type { SortKey } from '../records/order.ts';
 import { checkAnyFunction, checkCount, checkFlag, checkFunction } from './arguments.ts';
 import { transformed } from './dataset.ts';
@@ -158,13 +158,9 @@ export class Actions<T> implements EngineObject {
 
   /** Of equal keys, the last one's value is kept. */
   async collectAsMap<K, V>(this: Actions<readonly [K, V]>): Promise<Map<K, V>> {
-    const firstOfItsKind = new KeyTable<K>();
+    const index = new KeyIndex();
     const map = new Map<K, V>();
-    for (const [key, value] of await this.collect()) {
-      const first = firstOfItsKind.get(key) ?? key;
-      firstOfItsKind.set(key, first);
-      map.set(first, value);
-    }
+    for (const [key, value] of await this.collect()) map.set(index.keys[index.enter(key)] as K, value);
     return map;
   }
 

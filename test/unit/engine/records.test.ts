@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeRecords, encodeRecords, gather } from '../../../services/engine/records/codec.ts';
-import { hashKey, KeyTable } from '../../../services/engine/records/keys.ts';
+import { KeyIndex } from '../../../services/engine/records/key-index.ts';
+import { hashKey, sameKey } from '../../../services/engine/records/keys.ts';
 import { compareKeys } from '../../../services/engine/records/order.ts';
 import { partitionFunction, rangeBounds } from '../../../services/engine/shuffle/partitioner.ts';
 
@@ -91,12 +92,24 @@ describe('keys', () => {
     ...[1, '1', 1n, [1], ['1'], [1n], [[1]], [], {}, { 1: 1 }, new Date(1), new Date(2), Buffer.of(1)],
     ...[null, 'null', undefined, [null], [undefined], Number.NaN, ['a', 'b'], ['a,b'], ['a', 1], { a: 1 }],
     ...[new Set([1]), new Map([[1, 1]]), new Set([[1, 1]]), true, 'true', 1.5],
+    ...[
+      { a: undefined },
+      { b: undefined },
+      { a: 1, b: 1 },
+      new Set([[1], [1]]),
+      new Set([[1], [2]]),
+      /a/,
+      /a/g,
+    ],
   ];
 
   test('are equal by value, and by nothing looser', () => {
-    const table = new KeyTable<number>();
-    for (const [index, key] of distinctKeys().entries()) table.set(key, index);
-    expect(distinctKeys().map((key) => table.get(key))).toEqual([...distinctKeys().keys()]);
+    const index = new KeyIndex();
+    for (const key of distinctKeys()) index.enter(key);
+    for (const [entry, key] of distinctKeys().entries()) {
+      expect(index.find(key)).toBe(entry);
+      expect(distinctKeys().flatMap((other, at) => (sameKey(key, other) ? [at] : []))).toEqual([entry]);
+    }
   });
 
   test.each([
@@ -108,10 +121,20 @@ describe('keys', () => {
     [Buffer.of(1, 2), Uint8Array.of(1, 2)],
     [0, -0],
     [[0], [-0]],
+    [[Number.NaN], [Buffer.alloc(8, 0xff).readDoubleLE()]],
+    [
+      new Map([
+        [[1], 2],
+        [[3], 4],
+      ]),
+      new Map([
+        [[3], 4],
+        [[1], 2],
+      ]),
+    ],
   ])('%o and %o are one key', (a, b) => {
-    const table = new KeyTable<string>();
-    table.set(a, 'found');
-    expect([table.get(b), hashKey(b)]).toEqual(['found', hashKey(a)]);
+    const index = new KeyIndex();
+    expect([index.enter(a), index.enter(b), hashKey(b)]).toEqual([0, 0, hashKey(a)]);
   });
 
   test('hash as on the JVM', () => {
