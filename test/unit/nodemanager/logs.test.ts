@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Input } from '../../../services/cli/dfs/formats/input.ts';
 import { logs } from '../../../services/cli/yarn/logs/index.ts';
-import { seededRandom } from '../../../shared/host/simulated/seeded-random.ts';
+import { seededRandom } from '../../../shared/host/seeded-random.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import { YarnClient } from '../../../shared/yarn/index.ts';
 import { encodeNumber, readNumber } from '../../../shared/yarn/logs/tfile.ts';
