@@ -1,13 +1,17 @@
 import type { Clock, Timer } from '../../shared/host/host.ts';
+import { present } from '../../shared/protocol/yarn/exceptions.ts';
 import { type ContainerId, ExitStatus } from '../../shared/protocol/yarn/records.ts';
+import type { ContainerTokenIdentifier } from '../../shared/protocol/yarn/token-identifiers.ts';
 import { invariant } from '../../shared/util/errors.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 import type { Application } from './applications/application.ts';
+import type { NamedContainer } from './applications/holdings.ts';
 import { ClusterNode } from './cluster-node.ts';
+import type { ContainerEnd } from './ledgers.ts';
 import { Preemptor } from './preemption/preemptor.ts';
 import type { Claimant, Grant } from './scheduler/claimant.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
-import type { ContainerRecord } from './state.ts';
+import { UnusedContainers } from './unused-containers.ts';
 
 /** Other daemons may share the event loop, so a large allocation is made in slices. */
 const GRANTS_PER_SLICE = 1000;
@@ -24,7 +28,6 @@ export type LiveContainer = {
   readonly createdWallMs: number;
   /** `allocated` until its token is handed out, and then `acquired` until its node reports it. */
   state: 'allocated' | 'acquired' | 'running' | 'ended';
-  expiry?: Timer;
 };
 
 /** Runs the scheduler when something has changed, and follows each container from its grant to its end. */
@@ -32,6 +35,7 @@ export class Containers {
   readonly preemptor: Preemptor;
   readonly #byKey = new Map<string, LiveContainer>();
   readonly #applications = new WeakMap<Claimant, Application>();
+  readonly #unused: UnusedContainers;
   #allocationDue = false;
   #isSuspended = false;
   #retry: Timer | undefined;
@@ -39,9 +43,12 @@ export class Containers {
   constructor(
     private readonly clock: Clock,
     private readonly scheduler: Scheduler,
-    private readonly unusedExpiryMs: number,
+    unusedExpiryMs: number,
   ) {
     this.preemptor = new Preemptor(clock, scheduler, this);
+    this.#unused = new UnusedContainers(clock, unusedExpiryMs, (container) =>
+      this.revoke(container, 'Container expired since it was unused'),
+    );
   }
 
   find(id: ContainerId): LiveContainer | undefined {
@@ -87,35 +94,69 @@ export class Containers {
       this.#retry = this.clock.after(Math.ceil(retryAtMs - nowMs), () => this.allocateSoon());
   }
 
-  /** Takes over a container that has run since before a restart. */
-  adopt(application: Application, record: ContainerRecord, node: ClusterNode): void {
-    const { id, key, isMaster, size, priority, requestId, createdWallMs } = record;
-    invariant(application.claimant !== undefined, `${key} belongs to a finished application`);
-    const grant = this.scheduler.adopt(application.claimant, { node, size, priority, requestId });
-    application.holdings.absent.delete(key);
-    this.#add({ id, key, application, isMaster, node, grant, createdWallMs, state: 'running' });
+  /** Takes over a container that has run since before a restart, as its token describes it. */
+  adopt(
+    application: Application,
+    { key, id }: NamedContainer,
+    token: ContainerTokenIdentifier,
+    node: ClusterNode,
+  ): void {
+    const { claimant, holdings, attempt } = application;
+    invariant(claimant !== undefined, `${key} belongs to a finished application`);
+    const grant = this.scheduler.adopt(claimant, {
+      node,
+      size: present(token.resource, "a container's size"),
+      priority: present(token.priority, "a container's priority").priority,
+      requestId: token.allocationRequestId,
+    });
+    const container: LiveContainer = {
+      id,
+      key,
+      application,
+      isMaster: token.containerType === 'APPLICATION_MASTER',
+      node,
+      grant,
+      createdWallMs: token.creationTimeMs,
+      state: 'running',
+    };
+    holdings.absent.delete(key);
+    this.#add(container);
+    attempt?.channel?.announceAdoption(container);
   }
 
-  noteAcquired(container: LiveContainer): void {
-    container.state = 'acquired';
-    container.expiry = this.clock.after(this.unusedExpiryMs, () =>
-      this.revoke(container, 'Container expired since it was unused'),
-    );
+  /** Call it before their tokens leave. */
+  noteHandedOut(application: Application, containers: readonly LiveContainer[]): void {
+    application.holdings.noteHandedOut(containers);
+    for (const container of containers) container.state = 'acquired';
+    this.#unused.add(containers);
   }
 
   noteStarted(container: LiveContainer): void {
     container.state = 'running';
-    container.expiry?.cancel();
+    this.#unused.delete(container);
   }
 
-  /** Takes the container back, and has its node kill it. `cause` is an exit status other than the usual. */
+  /** Takes the container back, and tells its application. `cause` is an exit status other than the usual. */
   revoke(container: LiveContainer, diagnostics: string, cause?: number): void {
+    const handedOut = this.takeBack([container], diagnostics, cause);
+    container.application.containersEnded(handedOut, {
+      exitStatus: cause ?? ExitStatus.aborted,
+      diagnostics,
+    });
+  }
+
+  /** Has their nodes kill them. Returns those that had been handed out, whose end the caller must record. */
+  takeBack(
+    containers: readonly LiveContainer[],
+    diagnostics: string,
+    exitStatus: number = ExitStatus.killedByResourceManager,
+  ): LiveContainer[] {
     // An acquired container may have started without our having heard yet.
-    if (container.state !== 'allocated') {
-      const exitStatus = cause ?? ExitStatus.killedByResourceManager;
-      container.node.send({ killContainer: { containerId: container.id, exitStatus, diagnostics } });
-    }
-    this.end(container, cause ?? ExitStatus.aborted, diagnostics);
+    const handedOut = containers.filter(({ state }) => state !== 'allocated');
+    for (const { id, node } of handedOut)
+      node.send({ killContainer: { containerId: id, exitStatus, diagnostics } });
+    for (const container of containers) this.#remove(container);
+    return handedOut;
   }
 
   preempt(grant: Grant): void {
@@ -125,22 +166,10 @@ export class Containers {
     this.revoke(container, 'Container preempted by scheduler', ExitStatus.preempted);
   }
 
-  end(container: LiveContainer, exitStatus: number, diagnostics: string): void {
-    const { key, application, node, grant, state } = container;
-    invariant(state !== 'ended', 'a container ends twice');
-    container.state = 'ended';
-    container.expiry?.cancel();
-    this.#byKey.delete(key);
-    node.containers.delete(container);
-    application.holdings.live.delete(container);
-    this.allocateSoon();
-    if (state === 'allocated') {
-      this.scheduler.retract(grant);
-      application.attempt?.channel?.withdrawGrant(container);
-    } else {
-      this.scheduler.release(grant);
-      application.containerEnded(key, { exitStatus, diagnostics });
-    }
+  /** On its node's word. */
+  noteExited(container: LiveContainer, end: ContainerEnd): void {
+    this.#remove(container);
+    container.application.containersEnded([container], end);
   }
 
   #create(grant: Grant): void {
@@ -170,5 +199,22 @@ export class Containers {
     application.holdings.live.add(container);
     application.nodes.add(node);
     if (isMaster) grant.claim.claimant.masterGrant = grant;
+  }
+
+  #remove(container: LiveContainer): void {
+    const { key, application, node, grant, state } = container;
+    invariant(state !== 'ended', 'a container ends twice');
+    container.state = 'ended';
+    this.#unused.delete(container);
+    this.#byKey.delete(key);
+    node.containers.delete(container);
+    application.holdings.live.delete(container);
+    this.allocateSoon();
+    if (state === 'allocated') {
+      this.scheduler.retract(grant);
+      application.attempt?.channel?.withdrawGrant(container);
+    } else {
+      this.scheduler.release(grant);
+    }
   }
 }

@@ -79,10 +79,10 @@ export class Nodes {
     for (const { containerId, state, exitStatus, diagnostics } of statuses) {
       const id = present(containerId, 'a container id');
       const container = containers.find(id);
-      if (container?.node !== node) {
+      if (container?.node !== node || container.state === 'allocated') {
         if (state !== 'C_COMPLETE') killUnwanted(node, id);
       } else if (state === 'C_COMPLETE') {
-        containers.end(container, exitStatus, diagnostics);
+        containers.noteExited(container, { exitStatus, diagnostics });
       } else {
         containers.noteStarted(container);
       }

@@ -2,15 +2,16 @@ import { formatAddress } from '../../shared/host/address.ts';
 import { present } from '../../shared/protocol/yarn/exceptions.ts';
 import type { NodeRegistration } from '../../shared/protocol/yarn/node-tracker.ts';
 import { type ContainerId, ExitStatus } from '../../shared/protocol/yarn/records.ts';
-import { applicationOf, formatContainerId } from '../../shared/yarn/ids.ts';
+import { formatContainerId } from '../../shared/yarn/ids.ts';
 import type { Application } from './applications/application.ts';
 import type { Applications } from './applications/applications.ts';
+import type { AbsentContainer } from './applications/holdings.ts';
 import type { ClusterNode } from './cluster-node.ts';
 import type { Context } from './context.ts';
+import type { ContainerEnd } from './ledgers.ts';
 import { SILENT_NODE_LIMIT_MS } from './settings.ts';
-import type { ContainerEnd, ContainerRecord } from './state.ts';
 
-type Awaited = Readonly<{ application: Application; record: ContainerRecord }>;
+type Awaited = Readonly<{ application: Application; container: AbsentContainer }>;
 
 const NODE_STAYED_AWAY = {
   exitStatus: ExitStatus.aborted,
@@ -33,13 +34,12 @@ export class Recovery {
     private readonly context: Context,
     applications: Applications,
   ) {
-    for (const record of context.state.containers.rows.values()) {
-      const application = applications.get(applicationOf(record.id));
-      application.holdings.restore(record);
-      if (record.end !== undefined) continue;
-      const onNode = this.#awaited.get(record.nodeName) ?? [];
-      onNode.push({ application, record });
-      this.#awaited.set(record.nodeName, onNode);
+    for (const application of applications.all()) {
+      for (const container of application.holdings.absent.values()) {
+        const onNode = this.#awaited.get(container.nodeName) ?? [];
+        onNode.push({ application, container });
+        this.#awaited.set(container.nodeName, onNode);
+      }
     }
     applications.resume();
     if (context.journal.epoch > 1) this.#awaitNodes();
@@ -49,16 +49,15 @@ export class Recovery {
   nodeRegistered(node: ClusterNode, { liveContainers, endedContainers }: NodeRegistration): void {
     const awaited = this.#awaited.get(node.name);
     if (awaited === undefined) return;
-    const running = new Set(liveContainers.map(keyOf));
+    const running = new Map(liveContainers.map((token) => [keyOf(token), token]));
     const ends = new Map(endedContainers.map((status) => [keyOf(status), status]));
-    for (const { application, record } of stillAbsent(awaited)) {
-      const end = ends.get(record.key);
-      // A NodeManager that has the same address has been up all along, so it never had this container.
-      const neverStarted = end === undefined && node.id === formatAddress(record.nodeId);
-      if (running.has(record.key)) this.context.containers.adopt(application, record, node);
-      else if (neverStarted && record.isMaster && application.attempt?.state === 'LAUNCHED')
-        application.attempt.launchWasLost(record, NOT_ON_ITS_NODE);
-      else application.containerEnded(record.key, end ?? NOT_ON_ITS_NODE);
+    for (const { application, container } of stillAbsent(awaited)) {
+      const token = running.get(container.key);
+      const end = ends.get(container.key);
+      if (token !== undefined) this.context.containers.adopt(application, container, token, node);
+      else if (end === undefined && isUnlaunchedMaster(application, container, node))
+        application.attempt?.launchWasLost(container, NOT_ON_ITS_NODE);
+      else application.containersEnded([container], end ?? NOT_ON_ITS_NODE);
     }
     this.#heardOf(node.name);
   }
@@ -79,8 +78,8 @@ export class Recovery {
 
   #writeOff(nodeName: string, end: ContainerEnd): void {
     this.context.host.log.warn({ name: nodeName }, 'Node did not return after the restart');
-    for (const { application, record } of stillAbsent(this.#awaited.get(nodeName) ?? []))
-      application.containerEnded(record.key, end);
+    for (const { application, container } of stillAbsent(this.#awaited.get(nodeName) ?? []))
+      application.containersEnded([container], end);
     this.#heardOf(nodeName);
   }
 
@@ -92,7 +91,13 @@ export class Recovery {
 
 /** Lazy, because the end of an ApplicationMaster takes other containers with it. */
 function* stillAbsent(awaited: readonly Awaited[]): Generator<Awaited> {
-  for (const each of awaited) if (each.application.holdings.absent.has(each.record.key)) yield each;
+  for (const each of awaited) if (each.application.holdings.absent.has(each.container.key)) yield each;
+}
+
+/** A NodeManager that has the same address has been up all along, so it never had a container that it does not know. */
+function isUnlaunchedMaster({ attempt }: Application, { key }: AbsentContainer, node: ClusterNode): boolean {
+  const master = attempt?.state === 'LAUNCHED' ? attempt.masterContainer : undefined;
+  return master?.key === key && formatAddress(master.nodeId) === node.id;
 }
 
 function keyOf({ containerId }: Readonly<{ containerId?: ContainerId }>): string {

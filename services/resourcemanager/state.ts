@@ -10,8 +10,8 @@ import {
   type Resource,
 } from '../../shared/protocol/yarn/records.ts';
 import { invariant } from '../../shared/util/errors.ts';
-import { applicationOf, formatApplicationId } from '../../shared/yarn/ids.ts';
 import type { LabelBook } from './labels.ts';
+import { type ContainerEnd, type LedgerEntry, Ledgers } from './ledgers.ts';
 import type { RequestRow } from './scheduler/ask.ts';
 import { plus } from './scheduler/resources.ts';
 
@@ -27,10 +27,17 @@ export type AttemptState = 'SCHEDULED' | 'LAUNCHED' | 'RUNNING' | 'FINISHING' | 
 
 export type MasterAddress = Readonly<{ host: string; rpcPort: number; trackingUrl: string }>;
 
+export type MasterContainer = Readonly<{
+  key: string;
+  id: ContainerId;
+  nodeId: NodeId;
+  nodeHttpAddress: string;
+}>;
+
 export type AttemptRecord = Readonly<{
   state: AttemptState;
   master: MasterAddress;
-  masterContainer?: ContainerRecord;
+  masterContainer?: MasterContainer;
   /** Of the ApplicationMaster's container, if its end was that of the attempt. */
   exitStatus?: number;
   diagnostics: string;
@@ -78,30 +85,13 @@ export type ApplicationRecord = Readonly<{
   attempts: AttemptRecord[];
 }>;
 
-export type ContainerEnd = Readonly<{ exitStatus: number; diagnostics: string }>;
-
-/** Kept from the moment that its token is handed out until its ApplicationMaster has heard of its end. */
-export type ContainerRecord = Readonly<{
-  key: string;
-  id: ContainerId;
-  isMaster: boolean;
-  nodeName: string;
-  nodeId: NodeId;
-  nodeHttpAddress: string;
-  size: Resource;
-  priority: number;
-  requestId: number;
-  createdWallMs: number;
-  end?: ContainerEnd;
-}>;
-
 export class State {
   /** One row: the latest `Context.epoch`. */
   readonly epoch = new MapTable<'latest', number>(() => 'latest');
   /** One row. */
   readonly labels = new MapTable<'latest', LabelBook>(() => 'latest');
   readonly applications = new MapTable<string, ApplicationRecord>(({ key }) => key);
-  readonly containers = new MapTable<string, ContainerRecord>(({ key }) => key);
+  readonly ledgers = new Ledgers();
 }
 
 type Edits = {
@@ -113,9 +103,9 @@ type Edits = {
   attemptStarted: { key: string; attempt: AttemptRecord };
   /** Only an application's latest attempt can change. */
   attemptChanged: { key: string; change: Partial<AttemptRecord> };
-  containerAcquired: { container: ContainerRecord };
-  containerEnded: { key: string; end: ContainerEnd; wallMs: number };
-  containersForgotten: { keys: string[] };
+  containersHandedOut: { key: string; entries: LedgerEntry[] };
+  containersEnded: { key: string; containerKeys: string[]; end: ContainerEnd; wallMs: number };
+  containersForgotten: { key: string; containerKeys: string[] };
 };
 
 export type Edit<Kind extends keyof Edits = keyof Edits> = { [K in Kind]: { kind: K } & Edits[K] }[Kind];
@@ -139,30 +129,47 @@ const appliers: { [Kind in keyof Edits]: (state: State, edit: Edit<Kind>) => voi
     Object.assign(attempt, change);
   },
 
-  containerAcquired: ({ containers }, { container }) => containers.put(container),
+  containersHandedOut: ({ ledgers }, { key, entries }) =>
+    ledgers.change(key, ({ out }) => {
+      for (const entry of entries) out.set(entry[0], entry);
+    }),
 
-  containerEnded({ applications, containers }, { key, end, wallMs }) {
-    const { id, size, isMaster, createdWallMs } = Object.assign(toChange(containers, key), { end });
-    const application = toChange(applications, formatApplicationId(applicationOf(id)));
-    const { consumed, preempted = NONE_PREEMPTED } = application;
-    const seconds = Math.max(wallMs - createdWallMs, 0) / 1000;
-    consumed.memoryMbSeconds += size.memoryMb * seconds;
-    consumed.vcoreSeconds += size.vcores * seconds;
-    if (end.exitStatus !== ExitStatus.preempted) return;
-    const sums: Preempted = {
-      ...plus(preempted, size),
-      memoryMbSeconds: preempted.memoryMbSeconds + size.memoryMb * seconds,
-      vcoreSeconds: preempted.vcoreSeconds + size.vcores * seconds,
-      masters: preempted.masters + (isMaster ? 1 : 0),
-      others: preempted.others + (isMaster ? 0 : 1),
-    };
-    Object.assign(application, { preempted: sums });
-  },
+  containersEnded: ({ applications, ledgers }, { key, containerKeys, end, wallMs }) =>
+    ledgers.change(key, ({ out, ended }) => {
+      const application = toChange(applications, key);
+      for (const containerKey of containerKeys) {
+        const entry = out.get(containerKey);
+        invariant(entry !== undefined, 'a container ends that was never handed out');
+        out.delete(containerKey);
+        ended.set(containerKey, end);
+        charge(application, entry, end, wallMs);
+      }
+    }),
 
-  containersForgotten({ containers }, { keys }) {
-    for (const key of keys) containers.delete(key);
-  },
+  containersForgotten: ({ ledgers }, { key, containerKeys }) =>
+    ledgers.change(key, ({ ended }) => {
+      for (const containerKey of containerKeys) ended.delete(containerKey);
+    }),
 };
+
+/** Adds a container that has ended to its application's sums. */
+function charge(application: ApplicationRecord, entry: LedgerEntry, end: ContainerEnd, wallMs: number): void {
+  const [key, , memoryMb, vcores, createdWallMs] = entry;
+  const { consumed, preempted = NONE_PREEMPTED, attempts } = application;
+  const seconds = Math.max(wallMs - createdWallMs, 0) / 1000;
+  consumed.memoryMbSeconds += memoryMb * seconds;
+  consumed.vcoreSeconds += vcores * seconds;
+  if (end.exitStatus !== ExitStatus.preempted) return;
+  const isMaster = key === attempts.at(-1)?.masterContainer?.key;
+  const sums: Preempted = {
+    ...plus(preempted, { memoryMb, vcores }),
+    memoryMbSeconds: preempted.memoryMbSeconds + memoryMb * seconds,
+    vcoreSeconds: preempted.vcoreSeconds + vcores * seconds,
+    masters: preempted.masters + (isMaster ? 1 : 0),
+    others: preempted.others + (isMaster ? 0 : 1),
+  };
+  Object.assign(application, { preempted: sums });
+}
 
 export function stateMachine(state: State): StateMachine<Edit> {
   return {

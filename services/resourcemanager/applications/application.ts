@@ -8,6 +8,7 @@ import {
 import { parseApplicationId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import type { Context } from '../context.ts';
+import type { ContainerEnd } from '../ledgers.ts';
 import type { RequestRow } from '../scheduler/ask.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
@@ -15,14 +16,13 @@ import type { Queue } from '../scheduler/queue.ts';
 import {
   type ApplicationRecord,
   type ApplicationState,
-  type ContainerEnd,
   NONE_PREEMPTED,
   type Outcome,
   type Preempted,
 } from '../state.ts';
 import { allowedExpiry, allowedPriority, leafAfterRestart, targetOfMove } from './admission.ts';
 import { Attempt, newAttemptRecord } from './attempt.ts';
-import { Holdings } from './holdings.ts';
+import { Holdings, type NamedContainer } from './holdings.ts';
 import { LogAggregation } from './log-aggregation.ts';
 import { reasonToGiveUp } from './retries.ts';
 import { noteTransition, type Transitions } from './transitions.ts';
@@ -75,7 +75,7 @@ export class Application {
       spec: ApplicationSubmissionContext.decode(spec),
       masterRequests,
     };
-    this.holdings = new Holdings(context);
+    this.holdings = new Holdings(context, key);
     this.logs = new LogAggregation(record, () => this.#change({ hasLostLogs: true }));
     this.attempts = attempts.map((attempt, index) => new Attempt(context, this, index + 1, attempt));
   }
@@ -200,11 +200,13 @@ export class Application {
     return expiresWallMs;
   }
 
-  /** For a container that was handed out. */
-  containerEnded(key: string, end: ContainerEnd): void {
-    const { isMaster } = this.holdings.noteEnded(key, end);
-    if (isMaster) this.attempt?.masterExited(end);
-    else this.attempt?.channel?.announceEnd();
+  /** For containers that were handed out. */
+  containersEnded(containers: readonly NamedContainer[], end: ContainerEnd): void {
+    if (containers.length === 0) return;
+    const { attempt } = this;
+    this.holdings.noteEnded(containers, end);
+    if (containers.some(({ key }) => key === attempt?.masterContainer?.key)) attempt?.masterExited(end);
+    else attempt?.channel?.announceEnd();
   }
 
   masterRegistered(): void {
@@ -222,7 +224,9 @@ export class Application {
       this.#end(outcome, lastWords);
       return;
     }
-    this.holdings.dismiss(this.submission.spec.keepContainersAcrossAttempts);
+    if (this.submission.spec.keepContainersAcrossAttempts)
+      this.holdings.dismissAllButTasks(attempt.masterContainer?.key);
+    else this.holdings.dismissAll();
     this.#startAttempt();
   }
 
@@ -275,7 +279,7 @@ export class Application {
     });
     if (outcome !== 'FINISHED') this.#conclude(`APP_${outcome}`, diagnostics);
     this.#lifetime?.cancel();
-    this.holdings.dismiss(false);
+    this.holdings.dismissAll();
     if (this.claimant !== undefined) scheduler.removeClaimant(this.claimant);
     this.claimant = undefined;
     containers.allocateSoon();

@@ -10,16 +10,11 @@ import { invariant } from '../../../shared/util/errors.ts';
 import { CONTAINERS_PER_EPOCH, formatAttemptId } from '../../../shared/yarn/ids.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
+import type { ContainerEnd } from '../ledgers.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
-import type {
-  AttemptRecord,
-  AttemptState,
-  ContainerEnd,
-  ContainerRecord,
-  MasterAddress,
-  Outcome,
-} from '../state.ts';
+import type { AttemptRecord, AttemptState, MasterAddress, MasterContainer, Outcome } from '../state.ts';
 import type { Application } from './application.ts';
+import type { NamedContainer } from './holdings.ts';
 import { launchMaster } from './launch.ts';
 import { MasterChannel } from './master-channel.ts';
 import { hostsToAvoid } from './retries.ts';
@@ -81,7 +76,7 @@ export class Attempt {
     return this.record.master;
   }
 
-  get masterContainer(): ContainerRecord | undefined {
+  get masterContainer(): MasterContainer | undefined {
     return this.record.masterContainer;
   }
 
@@ -201,8 +196,9 @@ export class Attempt {
   }
 
   /** The ResourceManager went down before the order to launch had left it. That costs no attempt. */
-  launchWasLost({ key }: ContainerRecord, end: ContainerEnd): void {
-    this.application.holdings.noteEnded(key, end);
+  launchWasLost(master: NamedContainer, end: ContainerEnd): void {
+    this.application.holdings.noteEnded([master], end);
+    this.application.holdings.forget([master.key]);
     this.#silence?.cancel();
     this.#moveTo('SCHEDULED', { masterContainer: undefined });
     this.start();
@@ -233,7 +229,7 @@ export class Attempt {
     this.context.scheduler.updateBlacklist(this.#claimant, [], [...this.#claimant.blacklist]);
   }
 
-  #launched(masterContainer?: ContainerRecord): void {
+  #launched(masterContainer?: MasterContainer): void {
     this.#moveTo('LAUNCHED', { masterContainer, launchedWallMs: this.context.host.clock.wallMs() });
     this.#watchMaster();
   }

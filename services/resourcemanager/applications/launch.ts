@@ -3,32 +3,17 @@ import { present } from '../../../shared/protocol/yarn/exceptions.ts';
 import { decodeCredentials, encodeCredentials } from '../../../shared/yarn/credentials.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
-import type { ContainerRecord } from '../state.ts';
+import type { MasterContainer } from '../state.ts';
 import type { Attempt } from './attempt.ts';
 
-/** Hands out the token that starts the container. It is good for as long as the container may stay unused. */
-export function acquire(
-  { host, settings, epoch, journal, tokens, containers }: Context,
+/** The token that starts the container. It is good for as long as the container may stay unused. */
+export function containerTokenOf(
+  { host, settings, epoch, tokens }: Context,
   container: LiveContainer,
-): Readonly<{ record: ContainerRecord; token: Token }> {
-  const { key, id, isMaster, application, node, grant, createdWallMs } = container;
+): Token {
+  const { id, isMaster, application, node, grant, createdWallMs } = container;
   const { size, priority, requestId } = grant;
-  const { name: nodeName, nodeId, httpAddress: nodeHttpAddress } = node;
-  const record = {
-    key,
-    id,
-    isMaster,
-    nodeName,
-    nodeId,
-    nodeHttpAddress,
-    size,
-    priority,
-    requestId,
-    createdWallMs,
-  };
-  journal.commit({ kind: 'containerAcquired', container: record });
-  containers.noteAcquired(container);
-  const token = tokens.issueContainerToken({
+  return tokens.issueContainerToken({
     containerId: id,
     nmHostAddress: node.id,
     appSubmitter: application.submission.user,
@@ -40,11 +25,10 @@ export function acquire(
     containerType: isMaster ? 'APPLICATION_MASTER' : 'TASK',
     allocationRequestId: requestId,
   });
-  return { record, token };
 }
 
 /** Has the container's node start the ApplicationMaster, with its AMRM token among the submitted credentials. */
-export function launchMaster(context: Context, attempt: Attempt, container: LiveContainer): ContainerRecord {
+export function launchMaster(context: Context, attempt: Attempt, container: LiveContainer): MasterContainer {
   const { key, submission, submittedWallMs } = attempt.application;
   const spec = present(submission.spec.amContainerSpec, "the ApplicationMaster's launch context");
 
@@ -64,7 +48,8 @@ export function launchMaster(context: Context, attempt: Attempt, container: Live
     ...added,
   ];
   const launchContext = { ...spec, environment, tokens: encodeCredentials(credentials) };
-  const { record, token: containerToken } = acquire(context, container);
-  container.node.send({ launchMaster: { launchContext, containerToken } });
-  return { ...record };
+  const { id, node } = container;
+  context.containers.noteHandedOut(attempt.application, [container]);
+  node.send({ launchMaster: { launchContext, containerToken: containerTokenOf(context, container) } });
+  return { key: container.key, id, nodeId: node.nodeId, nodeHttpAddress: node.httpAddress };
 }

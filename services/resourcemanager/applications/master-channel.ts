@@ -1,4 +1,3 @@
-import { formatAddress } from '../../../shared/host/address.ts';
 import type { Decoded, Encodable } from '../../../shared/protocol/schema.ts';
 import type { Token } from '../../../shared/protocol/security.ts';
 import type {
@@ -19,7 +18,7 @@ import {
   ExitStatus,
 } from '../../../shared/protocol/yarn/records.ts';
 import { RESOURCE_TYPES } from '../../../shared/protocol/yarn/resource-types.ts';
-import { applicationOf, formatApplicationId, formatContainerId } from '../../../shared/yarn/ids.ts';
+import { applicationOf, attemptOf, formatContainerId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../cluster-node.ts';
 import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
@@ -30,9 +29,9 @@ import { checkedRequest } from '../requests.ts';
 import { MEMORY_ONLY } from '../scheduler/calculator.ts';
 import type { Claimant } from '../scheduler/claimant.ts';
 import { NO_RESOURCES } from '../scheduler/resources.ts';
-import type { ContainerRecord } from '../state.ts';
 import type { Attempt } from './attempt.ts';
-import { acquire } from './launch.ts';
+import type { AbsentContainer } from './holdings.ts';
+import { containerTokenOf } from './launch.ts';
 
 type Request = Decoded<typeof AllocateRequest>;
 type Response = Encodable<typeof AllocateResponse> & Readonly<{ responseId: number }>;
@@ -43,6 +42,8 @@ const RELEASED = 'Container released by application';
 /** The `allocate` conversation with one registered ApplicationMaster. Each piece of news is told once. */
 export class MasterChannel {
   readonly #granted = new Set<LiveContainer>();
+  /** Of earlier attempts, whose nodes came back only after the greeting. */
+  readonly #inheritedLate = new Set<LiveContainer>();
   readonly #changedNodes = new Set<ClusterNode>();
   readonly #nodesWithToken = new Set<string>();
   readonly #held: HeldCall<Response>;
@@ -73,7 +74,7 @@ export class MasterChannel {
       maximumCapability: sizes.maximum(queue),
       acls: submission.spec.amContainerSpec?.acls,
       queue: queue.path,
-      inheritedContainers: inherited.map((record) => toContainer(record)),
+      inheritedContainers: inherited.map((container) => toContainer(container)),
       inheritedNmTokens: this.#newNodeTokens(inherited),
       resourceTypes: RESOURCE_TYPES,
       schedulerResourceTypes: countsCores ? ['MEMORY', 'CPU'] : ['MEMORY'],
@@ -115,6 +116,12 @@ export class MasterChannel {
     this.#granted.delete(container);
   }
 
+  announceAdoption(container: LiveContainer): void {
+    if (attemptOf(container.id).attemptId === this.attempt.id.attemptId) return;
+    this.#inheritedLate.add(container);
+    this.#held.answerSoon();
+  }
+
   announceEnd(): void {
     this.#held.answerSoon();
   }
@@ -139,23 +146,32 @@ export class MasterChannel {
     attempt.noteProgress(progress, trackingUrl);
     if (blacklist) scheduler.updateBlacklist(claimant, blacklist.additions, blacklist.removals);
     scheduler.request(claimant, rows);
-    for (const id of releases) this.#release(id);
+    this.#release(releases);
     if (bringsChange(request)) containers.allocateSoon();
     containers.allocateIfDue();
   }
 
-  #release(id: ContainerId): void {
+  #release(ids: readonly ContainerId[]): void {
     const { containers } = this.context;
     const { application } = this.attempt;
-    const key = formatContainerId(id);
-    const container = containers.withKey(key);
-    if (application.holdings.absent.has(key))
-      application.containerEnded(key, { exitStatus: ExitStatus.aborted, diagnostics: RELEASED });
-    else if (container && container.state !== 'allocated') containers.revoke(container, RELEASED);
+    const live: LiveContainer[] = [];
+    const absent: AbsentContainer[] = [];
+    for (const key of new Set(ids.map(formatContainerId))) {
+      const container = containers.withKey(key);
+      const awaited = application.holdings.absent.get(key);
+      if (container && container.state !== 'allocated') live.push(container);
+      else if (awaited) absent.push(awaited);
+    }
+    containers.takeBack(live, RELEASED);
+    application.containersEnded([...live, ...absent], {
+      exitStatus: ExitStatus.aborted,
+      diagnostics: RELEASED,
+    });
   }
 
   #checkOwnership(id: ContainerId): void {
-    if (formatApplicationId(applicationOf(id)) === this.attempt.application.key) return;
+    const [owner, own] = [applicationOf(id), this.attempt.application.submission.id];
+    if (owner.id === own.id && owner.clusterTimestamp === own.clusterTimestamp) return;
     throw InvalidContainerReleaseException(
       `Cannot release container : ${formatContainerId(id)} not belonging to this application attempt : ${this.attempt.key}`,
     );
@@ -163,25 +179,30 @@ export class MasterChannel {
 
   /** Only an idle poll is held: an ApplicationMaster that has just said something may have more to say. */
   #isWorthHolding(request: Request): boolean {
-    const hasNews =
-      this.#granted.size + this.attempt.application.holdings.ended.size + this.#changedNodes.size > 0;
+    const news = [
+      this.#granted,
+      this.#inheritedLate,
+      this.attempt.application.holdings.ended,
+      this.#changedNodes,
+    ];
+    const hasNews = news.some(({ size }) => size > 0);
     return !hasNews && !bringsChange(request) && this.claimant.hasAsks;
   }
 
   #respond(): Response {
-    const { scheduler } = this.context;
-    const { holdings, priority } = this.attempt.application;
-    const granted = [...this.#granted].map((container) => acquire(this.context, container));
+    const { scheduler, containers } = this.context;
+    const { application } = this.attempt;
+    const { holdings, priority } = application;
+    const granted = [...this.#granted];
+    const inherited = [...this.#inheritedLate].filter(({ state }) => state !== 'ended');
+    containers.noteHandedOut(application, granted);
     this.#toldEnded = [...holdings.ended.keys()];
     this.#last = {
       responseId: nextResponseId(this.#last.responseId),
-      allocatedContainers: granted.map(({ record, token }) => toContainer(record, token)),
-      nmTokens: this.#newNodeTokens(granted.map(({ record }) => record)),
-      completedContainers: [...holdings.ended.values()].map(({ id, end }) => ({
-        containerId: id,
-        state: 'C_COMPLETE',
-        ...end,
-      })),
+      allocatedContainers: granted.map((each) => toContainer(each, containerTokenOf(this.context, each))),
+      inheritedContainers: inherited.map((each) => toContainer(each)),
+      nmTokens: this.#newNodeTokens([...granted, ...inherited]),
+      completedContainers: [...holdings.ended.values()],
       updatedNodes: [...this.#changedNodes].map((node) => ({
         ...nodeReport(node),
         updateType: updateTypeOf(node),
@@ -192,27 +213,33 @@ export class MasterChannel {
       applicationPriority: { priority },
     };
     this.#granted.clear();
+    this.#inheritedLate.clear();
     this.#changedNodes.clear();
     return this.#last;
   }
 
-  #newNodeTokens(containers: readonly ContainerRecord[]): Encodable<typeof NodeToken>[] {
+  #newNodeTokens(containers: readonly LiveContainer[]): Encodable<typeof NodeToken>[] {
     const { id, application } = this.attempt;
-    return containers.flatMap(({ nodeId }) => {
-      const address = formatAddress(nodeId);
-      if (this.#nodesWithToken.has(address)) return [];
-      this.#nodesWithToken.add(address);
-      return { nodeId, token: this.context.tokens.issueNmToken(id, nodeId, application.submission.user) };
-    });
+    const tokens: Encodable<typeof NodeToken>[] = [];
+    for (const { node } of containers) {
+      if (this.#nodesWithToken.has(node.id)) continue;
+      this.#nodesWithToken.add(node.id);
+      const { nodeId } = node;
+      tokens.push({
+        nodeId,
+        token: this.context.tokens.issueNmToken(id, nodeId, application.submission.user),
+      });
+    }
+    return tokens;
   }
 }
 
-function toContainer(record: ContainerRecord, containerToken?: Token): Container {
-  const { id, nodeId, nodeHttpAddress, size, priority, requestId } = record;
+function toContainer({ id, node, grant }: LiveContainer, containerToken?: Token): Container {
+  const { size, priority, requestId } = grant;
   return {
     id,
-    nodeId,
-    nodeHttpAddress,
+    nodeId: node.nodeId,
+    nodeHttpAddress: node.httpAddress,
     resource: size,
     priority: { priority },
     allocationRequestId: requestId,

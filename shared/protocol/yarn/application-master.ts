@@ -71,6 +71,8 @@ export const AllocateResponse = message('hadoop.yarn.AllocateResponseProto', {
   /** A node's token comes once, with the attempt's first container there. */
   nmTokens: repeated(9, NodeToken),
   applicationPriority: optional(13, Priority),
+  /** Those that the registration could not name, because their nodes had yet to return after a restart. */
+  inheritedContainers: repeated(17, Container),
 });
 
 /** From an ApplicationMaster, holding its AMRM token, to `yarn.resourcemanager.scheduler.address`. */

@@ -1,7 +1,6 @@
-// `resourcemanager.ts DIR NODES journal|memory` runs the workload on a ResourceManager without its ports.
+// `resourcemanager.ts DIR NODES` runs the workload on a ResourceManager without its ports.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { createResourceManager } from '../../../services/resourcemanager/resource-manager.ts';
 import { State, stateMachine } from '../../../services/resourcemanager/state.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
@@ -16,28 +15,14 @@ import {
 } from '../../../shared/protocol/yarn/records.ts';
 import * as workload from './workload.ts';
 
-const [dir, nodesText, storage] = process.argv.slice(2);
+const [dir, nodesText] = process.argv.slice(2);
 const nodeCount = Number(nodesText);
 const config = new Configuration({ ...workload.SETTINGS, 'minidoop.resourcemanager.allocate-hold-ms': '0' });
 const host = createRealHost();
 const state = new State();
-const machine = stateMachine(state);
-const journal =
-  storage === 'journal' ? await openLocalJournal(host, machine, { path: join(dir, 'journal') }) : inMemory();
+const journal = await openLocalJournal(host, stateMachine(state), { path: join(dir, 'journal') });
 const setup = { config, secret: Buffer.alloc(32), superuser: 'bench' };
 const { applications, nodes } = createResourceManager(host, setup, { state, journal });
-
-/** Hadoop stores nothing for a container: after a restart it relies on the nodes' reports. */
-function inMemory() {
-  return {
-    epoch: 1,
-    commit: machine.apply,
-    whenDurable() {
-      state.containers.changed.clear();
-      return setImmediate();
-    },
-  };
-}
 
 /** With its defaults, as it would arrive. */
 function received(schema, fields) {

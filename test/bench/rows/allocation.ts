@@ -19,11 +19,11 @@ async function costOf(program: Program): Promise<number> {
   return median(costs.slice(workload.WARM_UPS));
 }
 
-async function ourCost(nodes: number, storage: 'journal' | 'memory'): Promise<number> {
+async function ourCost(nodes: number): Promise<number> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-allocation-'));
   try {
     await bundlePrograms(dir, ['allocation/resourcemanager.ts']);
-    return await costOf(launch(dir, 'resourcemanager', [`${nodes}`, storage]));
+    return await costOf(launch(dir, 'resourcemanager', [`${nodes}`]));
   } finally {
     await rm(dir, { recursive: true, force: true });
   }
@@ -44,6 +44,9 @@ async function peerCost(nodes: number): Promise<number> {
   return costOf(await startJava('AllocationRate', settings, { logLevel: 'ERROR', jvmOptions }));
 }
 
+/** Shared by the comparison and the reading. */
+let ourCostAtScale: Promise<number> | undefined;
+
 export default {
   work: `Containers allocated, ${NODES.toLocaleString('en')} nodes, ${workload.QUEUES} queues`,
   unit: 'a CPU second',
@@ -51,14 +54,12 @@ export default {
   target: 2,
   async measure() {
     const peer = 1e6 / (await peerCost(NODES));
-    return [
-      { against: 'CapacityScheduler', ours: 1e6 / (await ourCost(NODES, 'journal')), peer },
-      { against: 'the same; ours without its journal', ours: 1e6 / (await ourCost(NODES, 'memory')), peer },
-    ];
+    ourCostAtScale ??= ourCost(NODES);
+    return [{ against: 'CapacityScheduler', ours: 1e6 / (await ourCostAtScale), peer }];
   },
   async read() {
-    const peer = { against: `ours with ${FEW_NODES} nodes`, figure: await ourCost(FEW_NODES, 'journal') };
+    const peer = { against: `ours with ${FEW_NODES} nodes`, figure: await ourCost(FEW_NODES) };
     const work = `CPU for each container, ${NODES.toLocaleString('en')} nodes`;
-    return [{ work, unit: 'µs', ours: await ourCost(NODES, 'journal'), peer }];
+    return [{ work, unit: 'µs', ours: await (ourCostAtScale ?? ourCost(NODES)), peer }];
   },
 } satisfies Row & Readings;

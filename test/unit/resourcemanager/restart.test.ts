@@ -106,6 +106,26 @@ test('a container that is released before its node returns is killed then', () =
     ]);
   }));
 
+test('a new attempt is told of the kept containers of a node that returns late', () =>
+  withResourceManager(
+    { 'yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms': '0' },
+    async (rig) => {
+      const { node, tasks } = await busyCluster(rig, { keepContainersAcrossAttempts: true });
+      const other = await rig.node('nm2');
+      await node.exit({ ...tasks[0].id, id: 1 }, 1);
+      const master = await rig.launched(other);
+      await rig.restart();
+      await other.register({ liveContainers: running(master) });
+      expect((await master.register()).inheritedContainers).toEqual([]);
+
+      await node.register({ liveContainers: running(...tasks) });
+      const news = await master.allocate();
+      expect(news.inheritedContainers).toEqual(tasks.map(({ containerToken, ...described }) => described));
+      expect(news.nmTokens).toMatchObject([{ nodeId: { host: 'nm1' } }]);
+      expect((await master.allocate()).inheritedContainers).toEqual([]);
+    },
+  ));
+
 test('a master that went down with the cluster is started again at once', () =>
   withResourceManager({}, async (rig) => {
     await busyCluster(rig);
@@ -162,13 +182,16 @@ test('finished applications read the same, and ids do not repeat when the clock 
 test('the latest finished applications come back from a checkpoint', () =>
   withResourceManager({ 'yarn.resourcemanager.max-completed-applications': '3' }, async (rig) => {
     const { node, id, master, tasks } = await busyCluster(rig);
+    await node.exit(tasks[0].id, 7);
     // Four edits each, against a checkpoint after 4,000.
     const ids = await Promise.all(Array.from({ length: 1100 }, () => rig.submit({ queue: 'nowhere' })));
     await rig.restart({ 'yarn.resourcemanager.max-completed-applications': '2' });
-    await node.register({ liveContainers: running(master, ...tasks) });
+    await node.register({ liveContainers: running(master, ...tasks.slice(1)) });
+    await master.register();
+    expect(ends(await master.allocate())).toEqual([[tasks[0].id, 7]]);
     const { applications, resources } = rig.manager.summary();
     expect(applications.map((each) => each.id)).toEqual([id, ...ids.slice(-2)].map(formatApplicationId));
-    expect(resources.used.memoryMb).toBe(4096);
+    expect(resources.used.memoryMb).toBe(3072);
   }));
 
 test('a move, a priority and a lifetime outlast a restart', () =>
