@@ -10,7 +10,7 @@ import type { Comparison } from './row.ts';
 
 const PIECE = noise(1024 * 1024);
 
-const CLIENT_SETTINGS = {
+export const CLIENT_SETTINGS = {
   'dfs.replication': '3',
   // By default Hadoop's client sleeps 400 ms whenever it closes a file before the replicas are reported.
   'dfs.client.block.write.locateFollowingBlock.initial.delay.ms': '2',

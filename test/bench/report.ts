@@ -4,11 +4,17 @@ import type { Comparison, Reading, Row } from './row.ts';
 
 const HEADINGS = ['Name', 'Work', 'Against', 'Ours', 'Peer', 'Ratio', 'Target', 'Verdict'];
 
-export function cellsOf(name: string, row: Row, { against, ours, peer }: Comparison): string[] {
+export function cellsOf(name: string, row: Row, comparison: Comparison): string[] {
+  const { against, ours, peer, target = row.target, wasStopped } = comparison;
   const ratio = row.better === 'lower' ? peer / ours : ours / peer;
-  const figures = [ours, peer].map((value) => formatFigure(value, row.unit));
-  const verdict = verdictOf(ratio >= row.target);
-  return [name, row.work, against, ...figures, formatRatio(ratio), `${row.target}x`, verdict];
+  const over = wasStopped ? 'over ' : '';
+  const figures = [
+    formatFigure(ours, row.unit),
+    over + formatFigure(peer, row.unit),
+    over + formatRatio(ratio),
+  ];
+  const verdict = wasStopped && ratio < target ? 'unknown' : verdictOf(ratio >= target);
+  return [name, row.work, against, ...figures, `${target}x`, verdict];
 }
 
 export function cellsOfReading(name: string, { work, unit, ours, limit, peer }: Reading): string[] {

@@ -4,6 +4,10 @@ export type Comparison = Readonly<{
   against: string;
   ours: number;
   peer: number;
+  /** Where it is not the row's. */
+  target?: number;
+  /** The peer had not finished by then. */
+  wasStopped?: boolean;
 }>;
 
 /** A benchmark. Each file in `rows/` exports one as its default, and the file's name is the row's. */
