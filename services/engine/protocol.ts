@@ -39,7 +39,8 @@ const Assignment = message('minidoop.engine.Assignment', {
   taskId: required(1, int64),
   stageId: required(2, int64),
   partition: required(3, int32),
-  recipe: required(4, bytes),
+  /** A large one is left for `getRecipe`, so that a hand always fits in a message. */
+  recipe: optional(4, bytes),
 });
 export type Assignment = Decoded<typeof Assignment>;
 
@@ -58,7 +59,7 @@ const Notice = message('minidoop.engine.Notice', {
 });
 export type Notice = Partial<Decoded<typeof Notice>>;
 
-/** Has `failure`, or else `result`, or else `shuffleEnds`. */
+/** Has `wasDeclined`, or else `failure`, or else `result`, or else `shuffleEnds`. */
 const TaskReport = message('minidoop.engine.TaskReport', {
   taskId: required(1, int64),
   failure: optional(2, string),
@@ -73,8 +74,12 @@ const TaskReport = message('minidoop.engine.TaskReport', {
   blockChanges: repeated(7, BlockChange),
   /** What the task added to accumulators. */
   updates: optional(8, bytes),
+  durationMs: required(9, int64),
+  wasDeclined: optional(10, bool),
 });
 export type TaskReport = Decoded<typeof TaskReport>;
+
+const Reports = message('minidoop.engine.Reports', { reports: repeated(1, TaskReport) });
 
 export const ExecutorProtocol = protocol('minidoop.engine.ExecutorProtocol', {
   register: method(
@@ -88,11 +93,11 @@ export const ExecutorProtocol = protocol('minidoop.engine.ExecutorProtocol', {
     }),
     Empty,
   ),
-  /** One call for each core, so a task costs one round trip. */
-  nextTask: method(
-    message('minidoop.engine.NextTaskRequest', { report: optional(1, TaskReport) }),
-    Assignment,
-  ),
+  /** One call for each core, so a hand of tasks costs one round trip. */
+  nextHand: method(Reports, message('minidoop.engine.Hand', { assignments: repeated(1, Assignment) })),
+  /** For what can't wait until the hand is played. */
+  report: method(Reports, Empty),
+  getRecipe: method(TaskId, message('minidoop.engine.Recipe', { recipe: required(1, bytes) })),
   nextNotice: method(Empty, Notice),
   getPlan: method(TaskId, message('minidoop.engine.Plan', { plan: required(1, bytes) })),
   sendResult: method(

@@ -1,7 +1,7 @@
 import type { Request } from '../../../shared/protocol/protocol.ts';
 import { type Caller, type Service, service } from '../../../shared/rpc/service.ts';
 import { invariant } from '../../../shared/util/errors.ts';
-import type { BlockId, Recipe } from '../plan.ts';
+import type { BlockId } from '../plan.ts';
 import {
   type Assignment,
   ExecutorProtocol,
@@ -9,16 +9,23 @@ import {
   type Notice,
   type TaskReport,
 } from '../protocol.ts';
-import type { Executor, Outcome, Task } from '../scheduler/types.ts';
+import type { Executor, Launch, Outcome, Task } from '../scheduler/types.ts';
 import { dismissed, Mailbox } from './mailbox.ts';
 
-type RunningTask = { readonly task: Task; readonly result: Buffer[]; resultBytes: number };
+const MAX_INLINE_RECIPE_BYTES = 256 * 1024;
+
+type RunningTask = {
+  readonly task: Task;
+  readonly recipe: Buffer;
+  readonly result: Buffer[];
+  resultBytes: number;
+};
 
 type Link = Readonly<{
   executor: Executor;
   caller: Caller;
   running: Map<number, RunningTask>;
-  assignments: Mailbox<Assignment>;
+  hands: Mailbox<{ assignments: Assignment[] }>;
   notices: Mailbox<Notice>;
 }>;
 
@@ -44,10 +51,15 @@ export class ExecutorLinks {
       this.#register(registration, caller);
       return {};
     },
-    nextTask: ({ report }, { caller }) => {
-      if (report) this.#takeReport(this.#linkOf(caller), report);
-      return this.#linkOf(caller).assignments.take();
+    nextHand: ({ reports }, { caller }) => {
+      for (const report of reports) this.#takeReport(this.#linkOf(caller), report);
+      return this.#linkOf(caller).hands.take();
     },
+    report: ({ reports }, { caller }) => {
+      for (const report of reports) this.#takeReport(this.#linkOf(caller), report);
+      return {};
+    },
+    getRecipe: ({ taskId }, { caller }) => ({ recipe: runningTask(this.#linkOf(caller), taskId).recipe }),
     nextNotice: (_, { caller }) => this.#linkOf(caller).notices.take(),
     getPlan: ({ taskId }, { caller }) => ({
       plan: runningTask(this.#linkOf(caller), taskId).task.stage.plan,
@@ -67,11 +79,9 @@ export class ExecutorLinks {
     return this.#byId.size;
   }
 
-  launch(task: Task, recipe: Recipe): void {
-    const { id: taskId, stage, partition, executor } = task;
+  launch(executor: Executor, hand: readonly Launch[]): void {
     const link = this.#byId.get(executor.info.id);
-    link?.running.set(taskId, { task, result: [], resultBytes: 0 });
-    link?.assignments.post({ taskId, stageId: stage.info.id, partition, recipe: encodeRecipe(recipe) });
+    link?.hands.post({ assignments: hand.map((launch) => assign(link, launch)) });
   }
 
   cancel({ id: taskId, executor }: Task): void {
@@ -103,7 +113,7 @@ export class ExecutorLinks {
     if (!link) return;
     this.#byId.delete(id);
     this.#byCaller.delete(link.caller);
-    link.assignments.dismiss();
+    link.hands.dismiss();
     link.notices.dismiss();
   }
 
@@ -117,7 +127,7 @@ export class ExecutorLinks {
       executor,
       caller,
       running: new Map(),
-      assignments: new Mailbox(),
+      hands: new Mailbox(),
       notices: new Mailbox(),
     };
     this.#byId.set(id, link);
@@ -150,6 +160,18 @@ export class ExecutorLinks {
   }
 }
 
+function assign(link: Link, launch: Launch): Assignment {
+  const { task } = launch;
+  const recipe = encodeRecipe(launch.recipe);
+  link.running.set(task.id, { task, recipe, result: [], resultBytes: 0 });
+  return {
+    taskId: task.id,
+    stageId: task.stage.info.id,
+    partition: task.partition,
+    recipe: recipe.length <= MAX_INLINE_RECIPE_BYTES ? recipe : undefined,
+  };
+}
+
 function runningTask(link: Link, taskId: number): RunningTask {
   const running = link.running.get(taskId);
   invariant(running, 'an executor spoke of a task that it was not given');
@@ -157,9 +179,12 @@ function runningTask(link: Link, taskId: number): RunningTask {
 }
 
 function outcomeOf(report: TaskReport, encoded: Buffer[]): Outcome {
-  const { failure: reason, sourceTaskId, wasMisled, result, shuffleEnds: ends, updates } = report;
+  const { failure: reason, sourceTaskId, wasMisled, result, shuffleEnds: ends, updates, durationMs } = report;
+  if (report.wasDeclined) return { kind: 'declined' };
   if (reason === undefined)
-    return result ? { kind: 'returned', encoded, updates } : { kind: 'shuffled', ends, updates };
+    return result
+      ? { kind: 'returned', encoded, updates, durationMs }
+      : { kind: 'shuffled', ends, updates, durationMs };
   if (sourceTaskId !== undefined) return { kind: 'fetchFailed', sourceTaskId, reason };
   return { kind: wasMisled ? 'misled' : 'failed', reason };
 }

@@ -135,7 +135,7 @@ export class JobRunner {
     const effects = this.#scheduler.handle(event, this.clock.monotonicMs());
     // The user's code may cancel a job, and a task must be launched before it can be cancelled.
     for (const effect of effects)
-      if (effect.kind === 'launch') this.executors.launch(effect.task, effect.recipe);
+      if (effect.kind === 'launch') this.executors.launch(effect.executor, effect.hand);
     for (const effect of effects) if (effect.kind !== 'launch') this.#perform(effect);
     this.#allocation?.loadChanged();
   }

@@ -67,8 +67,8 @@ export async function runExecutor(
   });
 
   const work = async (): Promise<never> => {
-    let report: TaskReport | undefined;
-    for (;;) report = await runner.run(await driver.call('nextTask', { report }));
+    let reports: TaskReport[] = [];
+    for (;;) reports = await runner.play((await driver.call('nextHand', { reports })).assignments);
   };
   const obeyNotices = async (): Promise<never> => {
     for (;;) {

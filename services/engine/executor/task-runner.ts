@@ -18,6 +18,8 @@ import type { Plans } from './plans.ts';
 const RESULT_PART_BYTES = 1024 * 1024;
 /** How many batches may pass between a task's operators before the executor turns to other work. */
 const BATCHES_PER_TURN = 16;
+/** A hand's tasks were thought to be short. After this long, those that wait are better off on another core. */
+const HAND_PATIENCE_MS = 50;
 
 export type Equipment = Readonly<{
   driver: RpcClient<typeof ExecutorProtocol>;
@@ -32,7 +34,7 @@ export type Equipment = Readonly<{
 }>;
 
 export class TaskRunner {
-  /** The running tasks that have not been cancelled. */
+  /** The tasks in hand that have not been cancelled. */
   readonly #wanted = new Set<number>();
 
   constructor(
@@ -40,16 +42,26 @@ export class TaskRunner {
     private readonly equipment: Equipment,
   ) {}
 
-  /** Never rejects: whatever goes wrong is in the report. */
-  async run(assignment: Assignment): Promise<TaskReport> {
-    const { taskId } = assignment;
-    const { budget, folder, persistence } = this.equipment;
-    const memory = new TaskMemory(budget, this.host.disk, folder, taskId);
-    this.#wanted.add(taskId);
-    const ending = await this.#compute(assignment, memory).catch((error) => this.#failure(assignment, error));
-    this.#wanted.delete(taskId);
-    await memory.close();
-    return { taskId, shuffleEnds: [], blockChanges: persistence.takeChanges(), ...ending };
+  /** Runs a hand's tasks in order, and gives the reports that the driver has yet to get. Never rejects. */
+  async play(hand: readonly Assignment[]): Promise<TaskReport[]> {
+    const { clock } = this.host;
+    const waiting = [...hand];
+    const reports: TaskReport[] = [];
+    const dueMs = clock.monotonicMs() + HAND_PATIENCE_MS;
+    const overdue = clock.after(HAND_PATIENCE_MS, () => {
+      const early = [...reports.splice(0), ...waiting.splice(0).map((task) => this.#decline(task))];
+      // If the driver has gone, the executor's other calls say so.
+      if (early.length > 0) this.equipment.driver.call('report', { reports: early }).catch(() => {});
+    });
+    for (const { taskId } of hand) this.#wanted.add(taskId);
+    for (let next = waiting.shift(); next; next = waiting.shift()) {
+      // Tasks that never wait for anything give the timer no turn.
+      const isLate = next !== hand[0] && clock.monotonicMs() > dueMs;
+      const report = isLate || !this.#wanted.has(next.taskId) ? this.#decline(next) : await this.#run(next);
+      reports.push(report);
+    }
+    overdue.cancel();
+    return reports;
   }
 
   /** The task stops after the batch that it is working on. */
@@ -57,8 +69,27 @@ export class TaskRunner {
     this.#wanted.delete(taskId);
   }
 
+  #decline({ taskId }: Assignment): TaskReport {
+    this.#wanted.delete(taskId);
+    return { taskId, durationMs: 0, shuffleEnds: [], blockChanges: [], wasDeclined: true };
+  }
+
+  async #run(assignment: Assignment): Promise<TaskReport> {
+    const { taskId } = assignment;
+    const { clock, disk } = this.host;
+    const { budget, folder, persistence } = this.equipment;
+    const startMs = clock.monotonicMs();
+    const memory = new TaskMemory(budget, disk, folder, taskId);
+    const ending = await this.#compute(assignment, memory).catch((error) => this.#failure(assignment, error));
+    this.#wanted.delete(taskId);
+    await memory.close();
+    const durationMs = Math.round(clock.monotonicMs() - startMs);
+    return { taskId, durationMs, shuffleEnds: [], blockChanges: persistence.takeChanges(), ...ending };
+  }
+
   async #compute({ taskId, stageId, recipe }: Assignment, memory: TaskMemory): Promise<Partial<TaskReport>> {
-    const { plans, hdfs, files, fetcher, persistence } = this.equipment;
+    const { driver, plans, hdfs, files, fetcher, persistence } = this.equipment;
+    recipe ??= (await driver.call('getRecipe', { taskId })).recipe;
     const plan = await plans.borrow(stageId, taskId);
     let batches = 0;
     const output = evaluate(decodeRecipe(recipe), {

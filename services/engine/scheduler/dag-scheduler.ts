@@ -12,6 +12,7 @@ import type {
   Effect,
   Executor,
   Job,
+  Launch,
   Limits,
   Outcome,
   SchedulerEvent,
@@ -148,8 +149,10 @@ export class DagScheduler {
     // A task that was cancelled, or whose executor was written off, can still report success.
     // Accepting that would point readers at output that nobody is watching.
     if (!run?.isRunning(task)) return;
-    if ('reason' in outcome) {
-      run.failed(task);
+    if (outcome.kind === 'declined') {
+      run.requeue(task);
+    } else if ('reason' in outcome) {
+      run.requeue(task);
       this.#announce({ kind: 'taskFailed', ...describe(task), reason: outcome.reason });
       if (outcome.kind === 'failed') this.#blameTask(run, task, outcome.reason);
       if (outcome.kind === 'fetchFailed') this.#blameInput(run, task, outcome);
@@ -159,11 +162,11 @@ export class DagScheduler {
   }
 
   #accept(run: StageRun, task: Task, success: Success): void {
-    for (const twin of run.succeeded(task, this.#nowMs)) this.#effects.push({ kind: 'cancel', task: twin });
+    const { durationMs } = success;
+    for (const twin of run.succeeded(task, durationMs)) this.#effects.push({ kind: 'cancel', task: twin });
     if (success.kind === 'shuffled') this.#outputs.add(task, success.ends);
     else run.results.set(task.index, success.encoded);
     if (success.updates) this.#effects.push({ kind: 'accumulate', task, updates: success.updates });
-    const durationMs = this.#nowMs - task.startedMs;
     this.#announce({ kind: 'taskFinished', ...describe(task), durationMs, tasksLeft: run.tasksLeft });
     if (run.tasksLeft === 0) this.#finish(run);
   }
@@ -264,22 +267,26 @@ export class DagScheduler {
     for (const task of run.runningTasks) this.#effects.push({ kind: 'cancel', task });
   }
 
-  #launch(run: StageRun, index: number, executor: Executor): void {
+  #launch(run: StageRun, indexes: readonly number[], executor: Executor): void {
     const { stage, attempt } = run;
-    const share = run.shareAt(index);
-    const [partition] = share.partitions;
-    const task = {
-      id: this.#nextTaskId++,
-      stage,
-      index,
-      partition,
-      executor,
-      attempt,
-      startedMs: this.#nowMs,
-    };
-    run.launched(task);
-    this.#cores.occupy(task);
-    this.#effects.push({ kind: 'launch', task, recipe: this.#recipes.recipeOf(stage, share, executor) });
+    const hand = indexes.map((index): Launch => {
+      const share = run.shareAt(index);
+      const [partition] = share.partitions;
+      const task = {
+        id: this.#nextTaskId++,
+        stage,
+        index,
+        partition,
+        executor,
+        attempt,
+        startedMs: this.#nowMs,
+      };
+      return { task, recipe: this.#recipes.recipeOf(stage, share, executor) };
+    });
+    const tasks = hand.map(({ task }) => task);
+    for (const task of tasks) run.launched(task);
+    this.#cores.occupy(executor, tasks);
+    this.#effects.push({ kind: 'launch', executor, hand });
   }
 
   #wakeAt(atMs: number): void {

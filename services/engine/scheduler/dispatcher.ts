@@ -5,12 +5,18 @@ import type { Executor, Limits } from './types.ts';
 
 const NEVER = Number.POSITIVE_INFINITY;
 
+/** A round trip costs more than a short task, so a core gets about this much work at once. */
+const HAND_MS = 10;
+const MAX_HAND_TASKS = 64;
+/** Hands shrink towards the end of a stage, so that its cores finish together. */
+const MIN_HANDS_PER_CORE = 4;
+
 /** Matches a stage's tasks with free cores. */
 export class Dispatcher {
   constructor(
     private readonly limits: Limits,
     private readonly cores: Cores,
-    private readonly launch: (run: StageRun, index: number, executor: Executor) => void,
+    private readonly launch: (run: StageRun, indexes: readonly number[], executor: Executor) => void,
   ) {}
 
   /** Returns when time alone may let it launch more. */
@@ -34,10 +40,22 @@ export class Dispatcher {
     const waiting = run.queue.size;
     for (const executor of this.cores.available) {
       if (run.queue.size === 0) break;
-      const index = take(executor.info);
-      if (index !== undefined) this.launch(run, index, executor);
+      const indexes: number[] = [];
+      for (const size = this.#handSize(run); indexes.length < size; ) {
+        const index = take(executor.info);
+        if (index === undefined) break;
+        indexes.push(index);
+      }
+      if (indexes.length > 0) this.launch(run, indexes, executor);
     }
     return waiting - run.queue.size;
+  }
+
+  #handSize({ hasFailures, latestDurationMs, queue }: StageRun): number {
+    // A lost executor counts against all that it held. A task that crashes it must not drag others down again.
+    if (hasFailures) return 1;
+    const fairShare = queue.size / (MIN_HANDS_PER_CORE * this.cores.count);
+    return Math.max(Math.floor(Math.min(HAND_MS / latestDurationMs, fairShare, MAX_HAND_TASKS)), 1);
   }
 
   /** A slow task gets a twin on another machine, since its own may be the cause. */
@@ -51,7 +69,7 @@ export class Dispatcher {
         nextMs = Math.min(nextMs, startedMs + patienceMs);
       } else {
         const elsewhere = [...this.cores.available].find(({ info }) => info.host !== executor.info.host);
-        if (elsewhere) this.launch(run, index, elsewhere);
+        if (elsewhere) this.launch(run, [index], elsewhere);
       }
     }
     return nextMs;

@@ -14,6 +14,8 @@ export class StageRun {
   attempt = 0;
   /** When the wait for an executor near the data began. */
   waitingSinceMs = 0;
+  /** Of the task that last succeeded. */
+  latestDurationMs = Number.POSITIVE_INFINITY;
   /** By the index of their share. Speculation gives a share a second task. */
   readonly #running = new Map<number, Set<Task>>();
   readonly #failures = new Map<number, number>();
@@ -27,6 +29,10 @@ export class StageRun {
 
   get tasksLeft(): number {
     return this.queue.size + this.#running.size;
+  }
+
+  get hasFailures(): boolean {
+    return this.#failures.size > 0;
   }
 
   get runningTasks(): Task[] {
@@ -53,15 +59,16 @@ export class StageRun {
   }
 
   /** Returns its twins, which are no longer wanted. */
-  succeeded(task: Task, nowMs: number): Task[] {
+  succeeded(task: Task, durationMs: number): Task[] {
     const twins = [...(this.#running.get(task.index) ?? [])].filter((other) => other !== task);
     this.#running.delete(task.index);
-    this.stragglers.noteSuccess(nowMs - task.startedMs);
+    this.latestDurationMs = durationMs;
+    this.stragglers.noteSuccess(durationMs);
     return twins;
   }
 
   /** Its share waits for a core again, unless a twin is still at it. */
-  failed(task: Task): void {
+  requeue(task: Task): void {
     const tasks = this.#running.get(task.index);
     tasks?.delete(task);
     if (tasks?.size) return;

@@ -28,7 +28,9 @@ export type Task = Readonly<{
   startedMs: number;
 }>;
 
-export type Success = Readonly<{ updates?: Buffer }> &
+export type Launch = Readonly<{ task: Task; recipe: Recipe }>;
+
+export type Success = Readonly<{ durationMs: number; updates?: Buffer }> &
   /** `ends` is the offset at which each partition ends in the task's shuffle file. */
   (
     | Readonly<{ kind: 'shuffled'; ends: readonly number[] }>
@@ -38,6 +40,8 @@ export type Success = Readonly<{ updates?: Buffer }> &
 export type Outcome =
   | Success
   | Readonly<{ kind: 'failed'; reason: string }>
+  /** The task was given back unstarted, because one before it in its hand took long. */
+  | Readonly<{ kind: 'declined' }>
   /** A persisted partition was not where its recipe said. */
   | Readonly<{ kind: 'misled'; reason: string }>
   /** The output of the task with id `sourceTaskId` could not be read. */
@@ -55,7 +59,8 @@ export type SchedulerEvent =
   | Readonly<{ kind: 'alarm' }>;
 
 export type Effect =
-  | Readonly<{ kind: 'launch'; task: Task; recipe: Recipe }>
+  /** A hand is what one core gets at once, and runs in order. */
+  | Readonly<{ kind: 'launch'; executor: Executor; hand: readonly Launch[] }>
   /** The task keeps its core until it has ended. */
   | Readonly<{ kind: 'cancel'; task: Task }>
   /** What an accepted task added to accumulators. */

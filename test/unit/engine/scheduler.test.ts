@@ -39,13 +39,15 @@ function harness(limits = {}) {
   const send = (event: SchedulerEvent) =>
     scheduler.handle(event, nowMs).flatMap((effect) => {
       if (effect.kind === 'launch') {
-        const name = nameOf(effect.task);
-        tasks.set(name, effect.task);
-        sources.set(
-          name,
-          segmentsOf(effect.recipe).map(({ taskId }) => taskId),
-        );
-        return name;
+        return effect.hand.map(({ task, recipe }) => {
+          const name = nameOf(task);
+          tasks.set(name, task);
+          sources.set(
+            name,
+            segmentsOf(recipe).map(({ taskId }) => taskId),
+          );
+          return name;
+        });
       }
       if (effect.kind === 'cancel') return `cancel ${nameOf(effect.task)}`;
       if (effect.kind === 'finishJob') return `finished: ${effect.encoded.join(' ')}`;
@@ -68,11 +70,12 @@ function harness(limits = {}) {
         job: { stage: last, partitions: [...Array(last.dataset.partitionCount).keys()] },
       });
     },
-    succeed(name: string) {
+    succeed(name: string, durationMs = 1000) {
       const { stage, partition } = tasks.get(name);
-      if (!resultStages.has(stage)) return end(name, { kind: 'shuffled', ends: [1, 2, 3, 4] });
-      return end(name, { kind: 'returned', encoded: [Buffer.from(String(partition))] });
+      if (!resultStages.has(stage)) return end(name, { kind: 'shuffled', ends: [1, 2, 3, 4], durationMs });
+      return end(name, { kind: 'returned', encoded: [Buffer.from(String(partition))], durationMs });
     },
+    decline: (name: string) => end(name, { kind: 'declined' }),
     fail: (name: string) => end(name, { kind: 'failed', reason: 'boom' }),
     failToFetch: (name: string, input: number) =>
       end(name, { kind: 'fetchFailed', sourceTaskId: sources.get(name)[input], reason: 'refused' }),
@@ -111,6 +114,27 @@ test('tasks are dealt out in turn', () => {
   h.add('a', 2);
   h.add('b', 2);
   expect(h.submit(stage('s', 5))).toEqual(['s0 on a', 's1 on b', 's2 on a', 's3 on b']);
+});
+
+test('a core gets several tasks at once while they are short, and its next when all have ended', () => {
+  const h = harness({ maxTaskFailures: 1 });
+  h.add('a');
+  expect(h.submit(stage('s', 100))).toEqual(['s0 on a']);
+  expect(h.succeed('s0 on a', 3)).toEqual(['s1 on a', 's2 on a', 's3 on a']);
+  expect([...h.decline('s2 on a'), ...h.decline('s3 on a')]).toEqual([]);
+  expect(h.succeed('s1 on a', 500)).toEqual(['s2 on a']);
+  // A quarter of the 97 that are left.
+  expect(h.succeed('s2 on a', 0)).toHaveLength(24);
+});
+
+test('tasks go singly once an executor was lost with a hand', () => {
+  const h = harness();
+  h.add('a');
+  h.submit(stage('s', 100));
+  expect(h.succeed('s0 on a', 5)).toEqual(['s1 on a', 's2 on a']);
+  h.lose('a');
+  expect(h.add('b')).toEqual(['s1 on b']);
+  expect(h.succeed('s1 on b', 0)).toEqual(['s2 on b']);
 });
 
 test('a task waits for an executor near its data, but only so long', () => {

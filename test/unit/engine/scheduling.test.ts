@@ -33,6 +33,24 @@ test('a straggler gets a twin on another machine, and its partition is saved onc
     expect(await sc.textFile('/out').map(Number).collect()).toEqual(range(8));
   }));
 
+test('long tasks among many short ones still run side by side', () =>
+  withSimulatedEngine({}, async (world) => {
+    const sc = await world.start();
+    const startMs = world.host.clock.monotonicMs();
+    const uneven = slow(world, sc.range(0, 200, 1, 200), (index) =>
+      index === 20 || index === 21 ? 60_000 : 0,
+    );
+    expect(await uneven.collect()).toEqual(range(200));
+    expect(world.host.clock.monotonicMs() - startMs).toBeLessThan(90_000);
+    expect(world.eventsOf('taskFailed')).toEqual([]);
+  }));
+
+test('a task with a large input fetches it', () =>
+  withSimulatedEngine({}, async (world) => {
+    const texts = (await world.start()).parallelize(['small', 'x'.repeat(300_000)], 2);
+    expect(await texts.map((text) => text.length).collect()).toEqual([5, 300_000]);
+  }));
+
 test('cancelling a group spares other jobs, also one that waits for the same key sample', () =>
   withSimulatedEngine({}, async (world) => {
     const sc = await world.start();
