@@ -3,8 +3,9 @@ const EDGE = ['(^|/)edge/', '^services/cli/', '^shared/host/real/'];
 
 /** Modules whose results depend on their arguments alone. */
 const PURE = [
-  '^(node:)?(assert|buffer|path|util|zlib)(/|$)',
+  '^(node:)?(assert|buffer|path|stream|util|zlib)(/|$)',
   'node_modules/(protobufjs|msgpackr|fast-xml-parser|picomatch|yaml|zod|heap-js)/',
+  'node_modules/(fzstd|lz4js|snappyjs|unbzip2-stream)/',
 ];
 
 const COMPOSERS = '^services/(cluster|simulator|cli)/';

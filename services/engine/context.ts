@@ -9,7 +9,7 @@ import type { Engine } from './rdd/engine.ts';
 import { type Derived, Lineage } from './rdd/lineage.ts';
 import { union } from './rdd/narrow.ts';
 import { RDD } from './rdd/rdd.ts';
-import { textInput } from './rdd/text-input.ts';
+import { textInput, wholeTextInput } from './rdd/text-input.ts';
 import type { Widened } from './rdd/widened.ts';
 import { defaultParallelism, engineSettings, HADOOP_PREFIX } from './settings.ts';
 import type { Accumulator, Broadcast } from './variables/handles.ts';
@@ -55,6 +55,15 @@ export class Context implements EngineObject {
   textFile(path: string, minPartitions: number = Math.min(this.defaultParallelism, 2)): RDD<string> {
     checkPartitionCount('minPartitions', minPartitions);
     return this.#rdd((engine) => textInput(engine, path, minPartitions));
+  }
+
+  /** Like `textFile`, with a record for each file: its hdfs:// URL and its text. */
+  wholeTextFiles(
+    path: string,
+    minPartitions: number = Math.min(this.defaultParallelism, 2),
+  ): RDD<[url: string, text: string]> {
+    checkPartitionCount('minPartitions', minPartitions);
+    return this.#rdd((engine) => wholeTextInput(engine, path, minPartitions));
   }
 
   parallelize<T>(records: Iterable<T>, numSlices: number = this.defaultParallelism): RDD<T> {

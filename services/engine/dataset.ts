@@ -23,6 +23,8 @@ export type Source = Readonly<{
   kind: 'source';
   recipeOf(partition: number): Recipe;
   hostsOf(partition: number): readonly string[];
+  /** In bytes. With this, small partitions may share a task. */
+  sizeOf?(partition: number): number;
 }>;
 
 export type Derivation = Readonly<{

@@ -70,7 +70,7 @@ export type Transform =
   /** Gives one `KeySample` of the pairs. */
   | { readonly kind: 'sampleKeys'; readonly size: number }
   /** Writes a new file in the folder, and gives a `SavedFile`. */
-  | { readonly kind: 'save'; readonly format: 'text' | 'records'; readonly folder: string };
+  | { readonly kind: 'save'; readonly format: 'text' | 'gzip' | 'records'; readonly folder: string };
 
 export type Operator = Step | Transform;
 
@@ -110,7 +110,9 @@ export type Progression = Readonly<{ start: number; step: number; count: number 
 
 /** How to compute one partition. It is plain data, and names the plan's operators by their datasets' ids. */
 export type Recipe =
-  | Readonly<{ kind: 'text'; split: Split }>
+  | Readonly<{ kind: 'text'; split: Split; maxRecordBytes: number }>
+  /** A pair of its URL and its text for each file. */
+  | Readonly<{ kind: 'wholeTexts'; paths: readonly string[]; maxRecordBytes: number }>
   | Readonly<{ kind: 'records'; encoded: Buffer }>
   | Readonly<{ kind: 'range'; numbers: Progression }>
   | Readonly<{ kind: 'shuffle'; segments: readonly Segment[] }>

@@ -6,7 +6,7 @@ import type { Rights } from './acl-spec.ts';
 import { Acls, toAction } from './acls.ts';
 import { Admin } from './admin.ts';
 import { toPermission, wholeNumber } from './arguments.ts';
-import { glob } from './glob.ts';
+import { glob, type Tree } from './glob.ts';
 import { nameNodeAddress, parsePath, resolvePath } from './path.ts';
 import { Quotas, toContentSummary } from './quotas.ts';
 import { BlockList } from './read/block-list.ts';
@@ -30,6 +30,7 @@ import type {
   FileStatus,
   FileSystemStatus,
   FileWriter,
+  ListOptions,
   OpenOptions,
 } from './types.ts';
 import { writeAndClose } from './write/content.ts';
@@ -141,16 +142,16 @@ export class HdfsClient {
   }
 
   /** A directory's entries, in the NameNode's order. Listing a file gives that file. */
-  async list(path: string): Promise<FileStatus[]> {
+  async list(path: string, options?: ListOptions): Promise<FileStatus[]> {
     const entries: FileStatus[] = [];
-    for await (const page of this.listPages(path)) entries.push(...page);
+    for await (const page of this.listPages(path, options)) entries.push(...page);
     return entries;
   }
 
   /** Like `list`, some at a time. */
-  async *listPages(path: string): AsyncIterable<FileStatus[]> {
+  async *listPages(path: string, { withBlocks = false }: ListOptions = {}): AsyncIterable<FileStatus[]> {
     const src = this.resolve(path);
-    const request = { src, startAfter: Buffer.alloc(0) as Buffer, needLocation: false };
+    const request = { src, startAfter: Buffer.alloc(0) as Buffer, needLocation: withBlocks };
     for (;;) {
       const { dirList } = await this.#session.nameNode.call('getListing', request);
       if (!dirList) throw FileNotFoundException(`File ${path} does not exist.`);
@@ -162,9 +163,14 @@ export class HdfsClient {
   }
 
   /** What matches a pattern such as `/logs/{2024,2025}-0[1-6]*.gz`, sorted by path. */
-  async glob(pattern: string): Promise<FileStatus[]> {
+  async glob(pattern: string, options?: ListOptions): Promise<FileStatus[]> {
     this.resolve(pattern);
-    return glob(this, parsePath(pattern).path);
+    const tree: Tree = {
+      workingDirectory: this.workingDirectory,
+      stat: (path) => this.stat(path),
+      list: (path) => this.list(path, options),
+    };
+    return glob(tree, parsePath(pattern).path);
   }
 
   /** Makes missing parents too, and accepts an existing directory. The umask applies to `mode`. */

@@ -25,6 +25,7 @@ export function toFileStatus(src: string, status: wire.FileStatus): FileStatus {
     group: status.group,
     replication: status.replication,
     blockSizeBytes: status.blockSize,
+    ...(status.locations && { blocks: status.locations.blocks.map(toBlockLocation) }),
   };
 }
 

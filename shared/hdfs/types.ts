@@ -18,7 +18,12 @@ export type FileStatus = Readonly<{
   group: string;
   replication: number;
   blockSizeBytes: number;
+  /** Of a file that was listed `withBlocks`. */
+  blocks?: readonly BlockLocation[];
 }>;
+
+/** `withBlocks` spares a call of `blockLocations` for each file that is listed. */
+export type ListOptions = Readonly<{ withBlocks?: boolean }>;
 
 export type Replica = Readonly<{
   /** The machine's name, which is also its NodeManager's. */

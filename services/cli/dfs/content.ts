@@ -1,9 +1,10 @@
+import type { Content } from '../../../shared/formats/input.ts';
 import type { OpenOptions } from '../../../shared/hdfs/index.ts';
 import { existingFile, type Item } from './item.ts';
 
 const SMALL_FILE_BYTES = 256 * 1024;
 
-export type Content = AsyncIterable<Buffer>;
+export type { Content };
 
 /** A small file is read here and now, so that looking ahead over many of them overlaps their reads. */
 export async function openContent(item: Item, options?: OpenOptions): Promise<Content> {

@@ -8,10 +8,10 @@ import { sort, top } from '../operators/sort.ts';
 import { foreach, foreachPartition, mapPartitions } from '../operators/user-partitions.ts';
 import type { Batches, Recipe } from '../plan.ts';
 import { decodeRecords } from '../records/codec.ts';
-import { readLines } from './lines.ts';
 import type { Link } from './loaded-plan.ts';
 import { save } from './save.ts';
 import type { TaskContext } from './task-context.ts';
+import { readSplit, readWholeTexts } from './text-files.ts';
 
 /** The partition's records. Nothing is read or computed before it is asked for. */
 export function evaluate(recipe: Recipe, task: TaskContext): Batches {
@@ -27,10 +27,10 @@ export function evaluate(recipe: Recipe, task: TaskContext): Batches {
 async function* read(recipe: Exclude<Recipe, { kind: 'derived' | 'sequence' }>, task: TaskContext): Batches {
   const { hdfs, fetch, persistence } = task;
   switch (recipe.kind) {
-    case 'text': {
-      const { path, start, end } = recipe.split;
-      return yield* readLines(await hdfs.open(path), start, end);
-    }
+    case 'text':
+      return yield* readSplit(hdfs, recipe.split, recipe.maxRecordBytes);
+    case 'wholeTexts':
+      return yield* readWholeTexts(hdfs, recipe.paths, recipe.maxRecordBytes);
     case 'records':
       return yield* decodeRecords([recipe.encoded]);
     case 'range':

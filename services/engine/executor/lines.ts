@@ -1,54 +1,77 @@
-// Lines of UTF-8 text as Hadoop reads them: ended by LF, CR or CRLF, after an optional byte order mark.
+// Lines as Hadoop reads them: ended by LF, CR or CRLF.
 import type { FileReader } from '../../../shared/hdfs/index.ts';
+import { decode, decodeFileStart, tooLong } from './text.ts';
 
 const LF = 0x0a;
 const CR = 0x0d;
-const BYTE_ORDER_MARK = '\ufeff';
 const FIRST_PROBE_BYTES = 1024;
 const MAX_PROBE_BYTES = 1024 * 1024;
+/** What operators make of a batch this small is garbage before the collector has to move it. */
+const BATCH_BYTES = 64 * 1024;
 
 /** Neighbouring splits move the edge between them to the same line break, so each line is read once. */
-export async function* readLines(file: FileReader, start: number, end: number): AsyncIterable<string[]> {
-  const [from, to] = await Promise.all([
-    start === 0 ? 0 : nextLineStart(file, start),
-    nextLineStart(file, end),
-  ]);
-  if (from >= to) return;
-  let atFileStart = from === 0;
-  for await (const bytes of wholeLines(file.chunks(from, to))) {
-    const text = bytes.toString();
-    yield splitLines(atFileStart && text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text);
-    atFileStart = false;
+export async function* readLines(
+  file: FileReader,
+  start: number,
+  end: number,
+  maxLineBytes: number,
+): AsyncIterable<string[]> {
+  const from = start === 0 ? 0 : await nextLineStart(file, start, end + 1);
+  if (from > end) return;
+  const to = await nextLineStart(file, end, end + maxLineBytes + 2);
+  yield* linesOf(file.chunks(from, to), { atFileStart: from === 0, maxLineBytes });
+}
+
+export async function* linesOf(
+  chunks: AsyncIterable<Buffer>,
+  { atFileStart, maxLineBytes }: Readonly<{ atFileStart: boolean; maxLineBytes: number }>,
+): AsyncIterable<string[]> {
+  let toText = atFileStart ? decodeFileStart : decode;
+  for await (const bytes of wholeLines(chunks, maxLineBytes)) {
+    yield splitLines(toText(bytes));
+    toText = decode;
   }
 }
 
-/** The offset after the first line break that ends at `position` or later. */
-async function nextLineStart(file: FileReader, position: number): Promise<number> {
+/** The offset after the first line break that ends at `position` or later. The search gives up at `limit`. */
+async function nextLineStart(file: FileReader, position: number, limit: number): Promise<number> {
+  const stop = Math.min(limit, file.length);
   let probeBytes = FIRST_PROBE_BYTES;
-  for (let offset = position; offset < file.length; ) {
+  for (let offset = position; offset < stop; ) {
     // The extra byte shows whether a last CR is half of a CRLF.
     const bytes = await file.read(offset, probeBytes + 1);
-    const index = bytes.subarray(0, probeBytes).findIndex((byte) => byte === LF || byte === CR);
-    if (index >= 0) return offset + index + (bytes[index] === CR && bytes[index + 1] === LF ? 2 : 1);
+    const index = firstBreakIn(bytes);
+    if (index < probeBytes) return offset + index + (bytes[index] === CR && bytes[index + 1] === LF ? 2 : 1);
     offset += probeBytes;
     probeBytes = Math.min(probeBytes * 4, MAX_PROBE_BYTES);
   }
-  return file.length;
+  return stop;
 }
 
 /** Cuts the bytes anew, only between lines, and so never inside a character. */
-async function* wholeLines(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  let unfinished: Buffer[] = [];
+async function* wholeLines(chunks: AsyncIterable<Buffer>, maxLineBytes: number): AsyncIterable<Buffer> {
+  const unfinished: Buffer[] = [];
+  let lineBytes = 0;
   for await (const chunk of chunks) {
-    // A CR at the very end may yet be followed by its LF.
-    const cut = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
-    if (cut > 0) {
-      yield Buffer.concat([...unfinished, chunk.subarray(0, cut)]);
-      unfinished = [];
+    for (let offset = 0; offset < chunk.length; offset += BATCH_BYTES) {
+      const piece = chunk.subarray(offset, offset + BATCH_BYTES);
+      // A CR at the very end may yet be followed by its LF.
+      const cut = piece.lastIndexOf(LF) + 1 || piece.subarray(0, -1).lastIndexOf(CR) + 1;
+      lineBytes += Math.min(firstBreakIn(piece), piece.length);
+      if (lineBytes > maxLineBytes) throw tooLong('A line', maxLineBytes);
+      if (cut > 0) {
+        yield Buffer.concat([...unfinished.splice(0), piece.subarray(0, cut)]);
+        lineBytes = piece.length - cut;
+      }
+      if (cut < piece.length) unfinished.push(piece.subarray(cut));
     }
-    if (cut < chunk.length) unfinished.push(chunk.subarray(cut));
   }
-  if (unfinished.length > 0) yield Buffer.concat(unfinished);
+  if (unfinished.length > 0) yield Buffer.concat(unfinished.splice(0));
+}
+
+/** Infinite if there is none. */
+function firstBreakIn(bytes: Buffer): number {
+  return Math.min(...[LF, CR].map((byte) => bytes.indexOf(byte)).filter((index) => index >= 0));
 }
 
 function splitLines(text: string): string[] {

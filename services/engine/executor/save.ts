@@ -1,3 +1,4 @@
+import { gzip } from '../../../shared/formats/codecs.ts';
 import type { Batches, SavedFile, Transform } from '../plan.ts';
 import { encodeRecords } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
@@ -13,14 +14,14 @@ export async function* save(
   if (!(await hdfs.exists(folder))) throw new Error(`${folder} has been removed`);
   const path = `${folder}/task-${taskId}-${partition}`;
   let isEmpty = true;
-  async function* contents(): AsyncIterable<string | Buffer> {
+  async function* contents(): AsyncIterable<Buffer> {
     for await (const batch of input) {
       if (batch.length === 0) continue;
       isEmpty = false;
-      yield format === 'text' ? `${batch.map(textOf).join('\n')}\n` : encodeRecords(batch);
+      yield format === 'records' ? encodeRecords(batch) : Buffer.from(`${batch.map(textOf).join('\n')}\n`);
     }
   }
-  await hdfs.writeFile(path, contents());
+  await hdfs.writeFile(path, format === 'gzip' ? gzip(contents()) : contents());
   yield [{ partition, path, isEmpty } satisfies SavedFile];
 }
 

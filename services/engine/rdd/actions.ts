@@ -180,8 +180,8 @@ export class Actions<T> implements EngineObject {
   }
 
   /** Makes a new folder, with a line for each record, a file for each partition, and `_SUCCESS`. */
-  saveAsTextFile(path: string): Promise<void> {
-    return this.#act((engine, dataset) => saveText(engine, dataset, path));
+  saveAsTextFile(path: string, codec?: 'gzip'): Promise<void> {
+    return this.#act((engine, dataset) => saveText(engine, dataset, path, codec));
   }
 
   [travelsAs](): Travel {

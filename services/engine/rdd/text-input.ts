@@ -1,54 +1,70 @@
-// Finds a text input's files and cuts them into splits, by the rules of Hadoop's FileInputFormat.
-import { hasWildcard } from '../../../shared/hdfs/glob.ts';
-import type { BlockLocation, FileStatus, HdfsClient } from '../../../shared/hdfs/index.ts';
-import {
-  exceptionClass,
-  IOException,
-  UnsupportedOperationException,
-} from '../../../shared/protocol/exceptions.ts';
+// Cuts text files into the partitions that Spark would make of them.
+import { constants } from 'node:buffer';
+import { codecOfFile } from '../../../shared/formats/codecs.ts';
+import type { BlockLocation, FileStatus } from '../../../shared/hdfs/index.ts';
 import type { Dataset } from '../dataset.ts';
-import type { Split } from '../plan.ts';
+import type { Recipe, Split } from '../plan.ts';
 import { itemAt, sourced } from './dataset.ts';
 import type { Engine } from './engine.ts';
-import { mapInWaves } from './waves.ts';
-
-const InvalidInputException = exceptionClass('org.apache.hadoop.mapred.InvalidInputException');
+import { type InputFile, inputFiles } from './input-files.ts';
 
 /** The last split may be this much larger than the others, to spare a tiny one. */
 const SPLIT_SLOP = 1.1;
-const COMPRESSED = /\.(gz|bz2|deflate|lz4|snappy|zst)$/;
-/** A comma separates paths, unless it is between the braces of a pattern. */
-const SEPARATOR = /,(?![^{]*})/;
+/** A record is held several times over: as it arrives, as one buffer, and as a string of two bytes a character. */
+const RECORDS_PER_EXECUTOR = 8;
+
+/** `block` is the one that its task should run near. */
+type InputPartition = Readonly<{ recipe: Recipe; sizeBytes: number; block: BlockLocation | undefined }>;
 
 export async function textInput(engine: Engine, paths: string, minPartitions: number): Promise<Dataset> {
-  const { hdfs } = engine;
-  const files = (await mapInWaves(paths.split(SEPARATOR), (pattern) => filesOf(hdfs, pattern))).flat();
-  const goalBytes = Math.floor(files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) / minPartitions);
-  const splitsByFile = await mapInWaves(files, async (file) => {
-    const blocks = await hdfs.blockLocations(file.path);
-    return splitsOf(file, goalBytes).map((split) => {
-      const replicas = blockAt(blocks, file.blockSizeBytes, (split.start + split.end) / 2)?.replicas ?? [];
-      engine.expectRead(replicas, split.end - split.start);
-      return { split, hosts: replicas.map(({ host }) => host) };
-    });
-  });
-  const splits = splitsByFile.flat();
+  const files = await inputFiles(engine.hdfs, paths);
+  const goalBytes = Math.floor(totalBytes(files) / minPartitions);
+  const maxRecordBytes = maxRecordBytesOf(engine);
+  const partitions = files.flatMap((file) =>
+    splitsOf(file, goalBytes).map(
+      (split): InputPartition => ({
+        recipe: { kind: 'text', split, maxRecordBytes },
+        sizeBytes: split.end - split.start,
+        block: blockAt(file.blocks, file.blockSizeBytes, (split.start + split.end) / 2),
+      }),
+    ),
+  );
+  return inputOf(engine, 'textFile', partitions);
+}
+
+export async function wholeTextInput(engine: Engine, paths: string, minPartitions: number): Promise<Dataset> {
+  const files = await inputFiles(engine.hdfs, paths);
+  const maxRecordBytes = maxRecordBytesOf(engine);
+  const partitions = groupsOf(files, Math.ceil(totalBytes(files) / minPartitions)).map(
+    (group): InputPartition => ({
+      recipe: { kind: 'wholeTexts', paths: group.map(({ path }) => path), maxRecordBytes },
+      sizeBytes: totalBytes(group),
+      block: group[0]?.blocks[0],
+    }),
+  );
+  return inputOf(engine, 'wholeTextFiles', partitions);
+}
+
+function inputOf(engine: Engine, name: string, partitions: readonly InputPartition[]): Dataset {
+  for (const { block, sizeBytes } of partitions) engine.expectRead(block?.replicas ?? [], sizeBytes);
   return sourced(
     engine,
-    { name: 'textFile', partitionCount: splits.length },
+    { name, partitionCount: partitions.length },
     {
-      recipeOf: (partition) => ({ kind: 'text', split: itemAt(splits, partition).split }),
-      hostsOf: (partition) => itemAt(splits, partition).hosts,
+      recipeOf: (index) => itemAt(partitions, index).recipe,
+      hostsOf: (index) => itemAt(partitions, index).block?.replicas.map(({ host }) => host) ?? [],
+      sizeOf: (index) => itemAt(partitions, index).sizeBytes,
     },
   );
 }
 
-/** A split for each block, or smaller ones where `goalBytes` asks for that. An empty file has one split. */
+/** A split for each block, or smaller ones where `goalBytes` asks for that. An empty or compressed file has one. */
 export function splitsOf(
   file: Pick<FileStatus, 'path' | 'sizeBytes' | 'blockSizeBytes'>,
   goalBytes: number,
 ): Split[] {
   const { path, sizeBytes, blockSizeBytes } = file;
+  if (codecOfFile(path)) return [{ path, start: 0, end: sizeBytes }];
   const splitBytes = Math.max(1, Math.min(goalBytes, blockSizeBytes));
   const splits: Split[] = [];
   let start = 0;
@@ -70,27 +86,25 @@ function blockAt(
   return likely && holds(likely) ? likely : blocks.find(holds);
 }
 
-async function filesOf(hdfs: HdfsClient, pattern: string): Promise<FileStatus[]> {
-  const found = await hdfs.glob(pattern);
-  if (found.length === 0 && !hasWildcard(pattern)) {
-    throw InvalidInputException(`Input path does not exist: ${hdfs.qualify(pattern)}`);
+/** A group is closed once it has reached the goal. */
+function groupsOf(files: readonly InputFile[], goalBytes: number): InputFile[][] {
+  const groups: InputFile[][] = [];
+  let missingBytes = 0;
+  for (const file of files) {
+    if (missingBytes <= 0) {
+      groups.push([]);
+      missingBytes = Math.max(goalBytes, 1);
+    }
+    groups.at(-1)?.push(file);
+    missingBytes -= file.sizeBytes;
   }
-  const matches = found.filter(isVisible);
-  if (matches.length === 0)
-    throw InvalidInputException(`Input Pattern ${hdfs.qualify(pattern)} matches 0 files`);
-
-  const listings = await mapInWaves(matches, async (match) =>
-    match.isDirectory ? hdfs.list(match.path) : [match],
-  );
-  const files = listings.flat().filter(isVisible);
-  for (const { path, isDirectory } of files) {
-    if (isDirectory) throw IOException(`Not a file: ${hdfs.qualify(path)}`);
-    if (COMPRESSED.test(path))
-      throw UnsupportedOperationException(`textFile cannot read compressed files: ${path}`);
-  }
-  return files;
+  return groups;
 }
 
-function isVisible({ name }: FileStatus): boolean {
-  return !name.startsWith('_') && !name.startsWith('.');
+function totalBytes(files: readonly InputFile[]): number {
+  return files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+}
+
+function maxRecordBytesOf({ settings }: Engine): number {
+  return Math.min((settings.executorMemoryMb * 2 ** 20) / RECORDS_PER_EXECUTOR, constants.MAX_STRING_LENGTH);
 }

@@ -12,7 +12,16 @@ const FileAlreadyExistsException = exceptionClass('org.apache.hadoop.mapred.File
  * The folder appears whole or not at all. Each attempt at a task writes a file of its own, in a hidden folder
  * beside it. The files of the attempts that the scheduler accepted are gathered, and one rename shows them.
  */
-export async function saveText(engine: Engine, dataset: Dataset, path: string): Promise<void> {
+export async function saveText(
+  engine: Engine,
+  dataset: Dataset,
+  path: string,
+  codec: 'gzip' | undefined,
+): Promise<void> {
+  if (codec !== undefined && codec !== 'gzip') {
+    throw new RangeError(`The only codec of saveAsTextFile is 'gzip', but it got ${codec}`);
+  }
+  const extension = codec ? '.gz' : '';
   const { hdfs } = engine;
   const target = hdfs.resolve(path);
   if (await hdfs.exists(target)) {
@@ -24,11 +33,11 @@ export async function saveText(engine: Engine, dataset: Dataset, path: string): 
   try {
     const files = await writePartitions(engine, 'saveAsTextFile', dataset, {
       kind: 'save',
-      format: 'text',
+      format: codec ?? 'text',
       folder: attempts,
     });
     await mapInWaves(files, (file, partition) =>
-      hdfs.rename(file, posix.join(accepted, `part-${String(partition).padStart(5, '0')}`)),
+      hdfs.rename(file, posix.join(accepted, `part-${String(partition).padStart(5, '0')}${extension}`)),
     );
     await hdfs.writeFile(posix.join(accepted, '_SUCCESS'), '');
     await hdfs.rename(accepted, target);

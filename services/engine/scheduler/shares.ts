@@ -1,11 +1,17 @@
-// Cuts a stage into tasks, by the sizes of its shuffled input. A job sees the same partitions however it is cut.
-import { type Dataset, narrowAncestry, type Stage } from '../dataset.ts';
+// Cuts a stage into tasks, by the sizes of its input. A job sees the same partitions however it is cut.
+import { type Dataset, narrowAncestry, type Source, type Stage } from '../dataset.ts';
 import type { Meeting, Operator } from '../plan.ts';
 import type { MapOutputs } from './map-outputs.ts';
 import type { Adaptation, Share, Slice } from './types.ts';
 
 /** Small partitions may be slow to compute, so each core keeps several tasks to even that out. */
 const TASKS_PER_CORE = 4;
+/** Opening a file takes about as long as reading so much of it. */
+const OPEN_COST_BYTES = 64 * 1024;
+/** From this size on, being read where its block lies is worth more to a split than a task saved. */
+const LARGE_SPLIT_BYTES = 1024 * 1024;
+
+type Inputs = Readonly<{ shuffles: Stage[]; splitSizes: NonNullable<Source['sizeOf']>[] }>;
 
 /** Operators that give for a partition in parts what they give for the whole, or what the driver puts together. */
 const DIVISIBLE: ReadonlySet<Operator['kind']> = new Set([
@@ -40,18 +46,26 @@ export function cutIntoShares(
   outputs: MapOutputs,
   adaptation: Adaptation | undefined,
 ): Share[] {
-  const inputs = adaptation && shuffledInputsOf(dataset);
+  const inputs = adaptation && sizedInputsOf(dataset);
   if (!inputs) return partitions.map((partition) => ({ partitions: [partition] }));
 
-  const sizeOf = (partition: number): number => sum(inputs.map((input) => outputs.sizeOf(input, partition)));
+  const { shuffles, splitSizes } = inputs;
+  const sizeOf = (partition: number): number =>
+    sum(shuffles.map((stage) => outputs.sizeOf(stage, partition))) +
+    sum(splitSizes.map((sizeOfSplit) => sizeOfSplit(partition) + OPEN_COST_BYTES));
+  const readsLargeSplit = (partition: number): boolean =>
+    splitSizes.some((sizeOfSplit) => sizeOfSplit(partition) >= LARGE_SPLIT_BYTES);
   // An empty partition counts for a byte, so that those too are spread over several tasks.
   const sizes = partitions.map((partition) => sizeOf(partition) + 1);
   const medianBytes = sizes.toSorted((a, b) => a - b)[sizes.length >> 1] ?? 0;
   const skewedBytes = Math.max(adaptation.skewThresholdBytes, adaptation.skewFactor * medianBytes);
   const sliceBytes = Math.max(adaptation.advisoryBytes, medianBytes);
   const packBytes = Math.min(adaptation.advisoryBytes, sum(sizes) / (TASKS_PER_CORE * adaptation.cores));
+  const weights = partitions.map((partition, index) =>
+    readsLargeSplit(partition) ? Number.POSITIVE_INFINITY : (sizes[index] ?? 0),
+  );
 
-  return runsOf(sizes, packBytes).flatMap(([from, to]) => {
+  return runsOf(weights, packBytes).flatMap(([from, to]) => {
     const [partition = 0, ...others] = partitions.slice(from, to);
     const pack = [partition, ...others] as const;
     const isSkewed = others.length === 0 && sizeOf(partition) > skewedBytes;
@@ -60,13 +74,15 @@ export function cutIntoShares(
   });
 }
 
-/** Undefined unless each partition is made of the same partition of shuffles, and of nothing else. */
-function shuffledInputsOf(last: Dataset): Stage[] | undefined {
-  const inputs: Stage[] = [];
+/** Undefined unless each partition is made of the same partition of shuffles and files, and of nothing else. */
+function sizedInputsOf(last: Dataset): Inputs | undefined {
+  const inputs: Inputs = { shuffles: [], splitSizes: [] };
   for (const { origin, storage } of narrowAncestry(last)) {
-    if (storage || origin.kind === 'source' || (origin.kind === 'derived' && origin.inputsOf))
-      return undefined;
-    if (origin.kind === 'shuffle') inputs.push(origin.stage);
+    if (storage || (origin.kind === 'derived' && origin.inputsOf)) return undefined;
+    if (origin.kind === 'shuffle') inputs.shuffles.push(origin.stage);
+    if (origin.kind !== 'source') continue;
+    if (!origin.sizeOf) return undefined;
+    inputs.splitSizes.push(origin.sizeOf);
   }
   return inputs;
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { readLines } from '../../../services/engine/executor/lines.ts';
 import { splitsOf } from '../../../services/engine/rdd/text-input.ts';
 
-async function linesBySplit(text: string, splitBytes: number, chunkBytes: number) {
+async function linesBySplit(text: string, splitBytes: number, chunkBytes: number, maxLineBytes = 1e9) {
   const bytes = Buffer.from(text);
   const file = {
     length: bytes.length,
@@ -19,7 +19,7 @@ async function linesBySplit(text: string, splitBytes: number, chunkBytes: number
     splitBytes,
   )) {
     const lines = [];
-    for await (const batch of readLines(file, start, end)) lines.push(...batch);
+    for await (const batch of readLines(file, start, end, maxLineBytes)) lines.push(...batch);
     result.push(lines);
   }
   return result;
@@ -84,3 +84,15 @@ test.each([
     );
   },
 );
+
+test('a line may be as long as the limit and no longer, however the file is split', async () => {
+  const long = 'x'.repeat(5000);
+  for (const splitBytes of [700, 5002, 5003, 20_000]) {
+    for (const tail of ['', '\n', '\r\nz']) {
+      const text = `a\n${long}${tail}`;
+      expect((await linesBySplit(text, splitBytes, 512, 5000)).flat().slice(0, 2)).toEqual(['a', long]);
+      await expect(linesBySplit(text, splitBytes, 512, 4999)).rejects.toThrow('A line is longer than');
+      await expect(linesBySplit(text, splitBytes, 512, 1024)).rejects.toThrow('longer than 1 KB');
+    }
+  }
+});

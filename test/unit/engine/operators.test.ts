@@ -32,7 +32,6 @@ test('textFile reads folders, patterns and lists, and skips hidden files', () =>
     };
     for (const [name, text] of Object.entries(files)) await fs.writeFile(`/in/${name}`, text);
     await fs.writeFile('/nested/deeper/c', 'c1');
-    await fs.writeFile('/packed/d.gz', 'not text');
     await fs.mkdirs('/nothing');
     const sc = await start();
     const read = (path: string) => sc.textFile(path).collect();
@@ -50,7 +49,6 @@ test('textFile reads folders, patterns and lists, and skips hidden files', () =>
     await expect(read('/missing')).rejects.toThrow(`Input path does not exist: ${fs.url}/missing`);
     await expect(read('/in/z*')).rejects.toThrow(`Input Pattern ${fs.url}/in/z* matches 0 files`);
     await expect(read('/nested')).rejects.toThrow(`Not a file: ${fs.url}/nested/deeper`);
-    await expect(read('/packed')).rejects.toThrow('cannot read compressed files: /packed/d.gz');
     await expect(read('file:///etc')).rejects.toThrow('Wrong FS');
   }));
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Input } from '../../../services/cli/dfs/formats/input.ts';
 import { logs } from '../../../services/cli/yarn/logs/index.ts';
+import { Input } from '../../../shared/formats/input.ts';
 import { seededRandom } from '../../../shared/host/seeded-random.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import { YarnClient } from '../../../shared/yarn/index.ts';

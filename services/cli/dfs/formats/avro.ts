@@ -2,8 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { callbackify } from 'node:util';
 import avro, { type Schema, type Type, type types } from 'avsc';
 import snappy from 'snappyjs';
+import { bunzip2, through, unzstd } from '../../../../shared/formats/codecs.ts';
 import { type Content, joined } from '../content.ts';
-import { bunzip2, through, unzstd } from './codecs.ts';
 import { formatDouble, formatFloat } from './java-numbers.ts';
 
 const SNAPPY_CRC_BYTES = 4;

@@ -1,6 +1,6 @@
+import { codecOfFile, gunzip } from '../../../../shared/formats/codecs.ts';
+import { Input } from '../../../../shared/formats/input.ts';
 import type { Content } from '../content.ts';
-import { codecOfFile, gunzip } from './codecs.ts';
-import { Input } from './input.ts';
 
 const MAGIC_BYTES = 3;
 

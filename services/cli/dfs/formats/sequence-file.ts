@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
+import { codecOfClass } from '../../../../shared/formats/codecs.ts';
+import { Input } from '../../../../shared/formats/input.ts';
 import { type Content, joined } from '../content.ts';
-import { codecOfClass } from './codecs.ts';
-import { Input } from './input.ts';
 import { formatDouble, formatFloat } from './java-numbers.ts';
 
 const VERSION = 6;

@@ -1,4 +1,6 @@
 // The logs of a finished application, from HDFS.
+
+import type { Input } from '../../../../shared/formats/input.ts';
 import type { FileStatus, HdfsClient } from '../../../../shared/hdfs/index.ts';
 import { AccessControlException } from '../../../../shared/protocol/exceptions.ts';
 import type { ApplicationId } from '../../../../shared/protocol/yarn/records.ts';
@@ -13,7 +15,6 @@ import {
 } from '../../../../shared/yarn/logs/layout.ts';
 import { reasonOf } from '../../admin/tool.ts';
 import type { Content } from '../../dfs/content.ts';
-import type { Input } from '../../dfs/formats/input.ts';
 import { type ContainerLogs, type Log, type Selection, selects } from './source.ts';
 import { readTFile } from './tfile-reader.ts';
 

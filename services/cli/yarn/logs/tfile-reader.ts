@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream';
 import { createInflate } from 'node:zlib';
+import { Input } from '../../../../shared/formats/input.ts';
 import type { FileReader } from '../../../../shared/hdfs/index.ts';
 import { BLOCK_LIST, MAGIC, readNumber, TRAILER_BYTES } from '../../../../shared/yarn/logs/tfile.ts';
 import type { Content } from '../../dfs/content.ts';
-import { Input } from '../../dfs/formats/input.ts';
 
 type Block = Readonly<{ compression: string; offset: number; storedBytes: number }>;
 

@@ -1,13 +1,14 @@
-import { ByteQueue } from '../../../../shared/util/byte-queue.ts';
-import { type Content, joined } from '../content.ts';
+import { ByteQueue } from '../util/byte-queue.ts';
+
+export type Content = AsyncIterable<Buffer>;
 
 /** Reads a file's content in the units of Java's DataInput and Hadoop's WritableUtils. */
 export class Input {
   readonly #queue = new ByteQueue();
-  readonly #pieces: AsyncIterator<Buffer>;
+  readonly #pieces: AsyncIterator<Buffer> | Iterator<Buffer>;
 
   constructor(content: Content | Buffer) {
-    this.#pieces = (Buffer.isBuffer(content) ? joined([content]) : content)[Symbol.asyncIterator]();
+    this.#pieces = Buffer.isBuffer(content) ? [content].values() : content[Symbol.asyncIterator]();
   }
 
   async isAtEnd(): Promise<boolean> {

@@ -1,17 +1,20 @@
 // Hadoop's compression codecs. Each library is loaded when a file needs it.
 import { PassThrough, pipeline } from 'node:stream';
-import { createGunzip, createInflate } from 'node:zlib';
-import { asError } from '../../../../shared/util/errors.ts';
-import type { Content } from '../content.ts';
-import { Input } from './input.ts';
+import { createGunzip, createGzip, createInflate } from 'node:zlib';
+import { asError } from '../util/errors.ts';
+import { type Content, Input } from './input.ts';
 
 export type Codec = (compressed: Content) => Content;
 
 /** Hadoop's writers make blocks of 256 KiB unless told otherwise. */
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 
-export const gunzip: Codec = (compressed) => through(compressed, createGunzip());
-const inflate: Codec = (compressed) => through(compressed, createInflate());
+/** Each chunk is a round trip to zlib's thread, and the default of 16 KiB makes too many. */
+const ZLIB_OPTIONS = { chunkSize: 64 * 1024 };
+
+export const gzip = (plain: Content): Content => through(plain, createGzip(ZLIB_OPTIONS));
+export const gunzip: Codec = (compressed) => through(compressed, createGunzip(ZLIB_OPTIONS));
+const inflate: Codec = (compressed) => through(compressed, createInflate(ZLIB_OPTIONS));
 
 const CODECS: readonly (readonly [className: string, extension: string, codec: Codec])[] = [
   ['DefaultCodec', '.deflate', inflate],

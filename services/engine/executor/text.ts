@@ -1,0 +1,30 @@
+// From a file's bytes to strings. Text is UTF-8, and as in Spark a byte that isn't becomes U+FFFD.
+import { isAscii, isUtf8, transcode } from 'node:buffer';
+import { formatBytes } from '../../../shared/util/sizes.ts';
+
+const BYTE_ORDER_MARK = '\ufeff';
+
+/** No UTF-8 text starts like this, and all that followed would be garbage. */
+const REFUSED_STARTS = [
+  [/^(fffe|feff|0000feff)/, 'It is in UTF-16 or UTF-32. Convert it to UTF-8, as with iconv.'],
+  [/^1f8b/, 'It is compressed with gzip, so its name must end in .gz.'],
+] as const;
+
+export function decode(bytes: Buffer): string {
+  // Beyond ASCII, V8's own decoder is several times slower than this detour.
+  if (isAscii(bytes) || !isUtf8(bytes)) return bytes.toString();
+  return transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
+}
+
+export function decodeFileStart(bytes: Buffer): string {
+  const start = bytes.toString('hex', 0, 4);
+  for (const [pattern, reason] of REFUSED_STARTS) if (pattern.test(start)) throw new Error(reason);
+  const text = decode(bytes);
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
+export function tooLong(what: string, maxBytes: number): Error {
+  return new RangeError(
+    `${what} is longer than ${formatBytes(maxBytes)}. The limit is an eighth of spark.executor.memory, up to 512 MB.`,
+  );
+}
