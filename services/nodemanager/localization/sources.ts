@@ -1,11 +1,11 @@
 // The file systems that local resources come from.
 import type { Configuration } from '../../../shared/config/configuration.ts';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
+import { chunksOf } from '../../../shared/host/disk-chunks.ts';
 import type { Disk, DiskEntry, Host } from '../../../shared/host/host.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { Url } from '../../../shared/protocol/yarn/records.ts';
 import { formatUrl } from '../../../shared/yarn/launch.ts';
-import { chunksOf } from '../disk-chunks.ts';
 
 export interface Source {
   stat(path: string): Promise<DiskEntry | undefined>;

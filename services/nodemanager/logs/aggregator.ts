@@ -1,6 +1,7 @@
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import { parsePath } from '../../../shared/hdfs/path.ts';
 import { formatAddress } from '../../../shared/host/address.ts';
+import { chunksOf } from '../../../shared/host/disk-chunks.ts';
 import type { Disk } from '../../../shared/host/host.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import { AccessControlException } from '../../../shared/protocol/exceptions.ts';
@@ -13,7 +14,6 @@ import {
   UNFINISHED,
 } from '../../../shared/yarn/logs/layout.ts';
 import type { Application } from '../application.ts';
-import { chunksOf } from '../disk-chunks.ts';
 import type { NodeContext } from '../node-context.ts';
 import { type LocalLog, logsIn } from './local-logs.ts';
 import { type Entry, encodeTFile } from './tfile-writer.ts';

@@ -1,10 +1,10 @@
 import { formatAddress } from '../../../shared/host/address.ts';
+import { chunksOf } from '../../../shared/host/disk-chunks.ts';
 import type { Disk } from '../../../shared/host/host.ts';
 import type { ContainerId } from '../../../shared/protocol/yarn/records.ts';
 import { formatJavaTime } from '../../../shared/util/local-time.ts';
 import { applicationOf, formatApplicationId, formatContainerId } from '../../../shared/yarn/ids.ts';
 import { footerOf, headerOf, type LogOrigin, rangeOf } from '../../../shared/yarn/logs/excerpt.ts';
-import { chunksOf } from '../disk-chunks.ts';
 import type { Folders } from '../folders.ts';
 import type { NodeContext } from '../node-context.ts';
 

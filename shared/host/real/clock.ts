@@ -7,15 +7,17 @@ const PULSE_MS = 250;
 /** A longer gap between two looks at the clock means that the process was not running. */
 const STALL_MS = 3 * PULSE_MS;
 
-export function realClock(monotonicMs: () => number = processAgeMs): Clock {
+export function realClock(monotonicMs: () => number = processAgeMs, keepsAlive = true): Clock {
   return {
     monotonicMs,
     wallMs: () => Date.now(),
     defer: (action) => void setImmediate(action),
     after(delayMs, action) {
       const dueMs = monotonicMs() + delayMs;
-      const arm = (leftMs: number): NodeJS.Timeout =>
-        setTimeout(check, Math.min(Math.ceil(leftMs), LONGEST_TIMEOUT_MS));
+      const arm = (leftMs: number): NodeJS.Timeout => {
+        const armed = setTimeout(check, Math.min(Math.ceil(leftMs), LONGEST_TIMEOUT_MS));
+        return keepsAlive ? armed : armed.unref();
+      };
       const check = (): void => {
         const leftMs = dueMs - monotonicMs();
         if (leftMs > 0) timeout = arm(leftMs);

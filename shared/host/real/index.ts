@@ -16,14 +16,16 @@ export type RealHostOptions = Readonly<{
   durable?: boolean;
   /** Hosts that share this reach each other in memory. */
   links?: LocalLinks;
+  /** False lets the process end while timers are pending and sockets are open. */
+  keepsAlive?: boolean;
 }>;
 
 export function createRealHost(options: RealHostOptions = {}): Host {
-  const { hostname = '127.0.0.1', ip = hostname, log = silentLog, durable = true } = options;
+  const { hostname = '127.0.0.1', ip = hostname, log = silentLog, durable = true, keepsAlive } = options;
   return {
-    clock: options.clock ?? realClock(),
+    clock: options.clock ?? realClock(undefined, keepsAlive),
     random: { fraction: Math.random, bytes: randomBytes },
-    network: realNetwork(hostname, ip, options.links),
+    network: realNetwork(hostname, ip, options.links, keepsAlive),
     disk: realDisk(durable),
     processes: realProcesses,
     log,

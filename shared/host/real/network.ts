@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { formatAddress } from '../address.ts';
 import type { Connection, Network } from '../network.ts';
 import { type PipeSide, pipe } from '../pipe.ts';
@@ -10,14 +10,21 @@ export type LocalLinks = Map<string, (connection: Connection) => void>;
 
 const BACKLOG = 4096;
 
-export function realNetwork(hostname: string, ip: string, links: LocalLinks = new Map()): Network {
+export function realNetwork(
+  hostname: string,
+  ip: string,
+  links: LocalLinks = new Map(),
+  keepsAlive = true,
+): Network {
+  const open = (socket: Socket): Connection => socketConnection(keepsAlive ? socket : socket.unref());
   return {
     hostname,
     ip,
 
     async listen(port, accept) {
-      const server = createServer({ noDelay: true }, (socket) => accept(socketConnection(socket)));
+      const server = createServer({ noDelay: true }, (socket) => accept(open(socket)));
       await once(server.listen({ host: ip, port, backlog: BACKLOG }), 'listening');
+      if (!keepsAlive) server.unref();
       const address = { host: hostname, port: (server.address() as AddressInfo).port };
       const names = [hostname, ip].map((host) => formatAddress({ host, port: address.port }));
       for (const name of names) links.set(name, accept);
@@ -44,7 +51,7 @@ export function realNetwork(hostname: string, ip: string, links: LocalLinks = ne
       const localAddress = ip !== '127.0.0.1' && isLoopback(ip) && isLoopback(address.host) ? ip : undefined;
       const socket = connect({ ...address, localAddress, noDelay: true });
       await once(socket, 'connect');
-      return socketConnection(socket);
+      return open(socket);
     },
   };
 }

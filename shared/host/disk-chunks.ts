@@ -1,4 +1,4 @@
-import type { Disk } from '../../shared/host/host.ts';
+import type { Disk } from './host.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 
