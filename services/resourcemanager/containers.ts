@@ -33,7 +33,6 @@ export type LiveContainer = {
 /** Runs the scheduler when something has changed, and follows each container from its grant to its end. */
 export class Containers {
   readonly preemptor: Preemptor;
-  readonly #byKey = new Map<string, LiveContainer>();
   readonly #applications = new WeakMap<Claimant, Application>();
   readonly #unused: UnusedContainers;
   #allocationDue = false;
@@ -49,14 +48,6 @@ export class Containers {
     this.#unused = new UnusedContainers(clock, unusedExpiryMs, (container) =>
       this.revoke(container, 'Container expired since it was unused'),
     );
-  }
-
-  find(id: ContainerId): LiveContainer | undefined {
-    return this.withKey(formatContainerId(id));
-  }
-
-  withKey(key: string): LiveContainer | undefined {
-    return this.#byKey.get(key);
   }
 
   /** From now on the application hears of the containers that this claimant is granted. */
@@ -87,7 +78,8 @@ export class Containers {
     this.#retry?.cancel();
     const nowMs = this.clock.monotonicMs();
     const { grants, retryAtMs } = this.scheduler.allocate(nowMs, GRANTS_PER_SLICE);
-    for (const grant of grants) this.#create(grant);
+    const wallMs = this.clock.wallMs();
+    for (const grant of grants) this.#create(grant, wallMs);
     this.preemptor.noteAllocation();
     if (retryAtMs <= nowMs) this.allocateSoon();
     else if (Number.isFinite(retryAtMs))
@@ -172,7 +164,7 @@ export class Containers {
     container.application.containersEnded([container], end);
   }
 
-  #create(grant: Grant): void {
+  #create(grant: Grant, createdWallMs: number): void {
     const { claim, node } = grant;
     const attempt = this.#applications.get(claim.claimant)?.attempt;
     invariant(attempt !== undefined && node instanceof ClusterNode, 'a grant has no owner');
@@ -185,7 +177,7 @@ export class Containers {
       isMaster: attempt.state === 'SCHEDULED',
       node,
       grant,
-      createdWallMs: this.clock.wallMs(),
+      createdWallMs,
       state: 'allocated',
     };
     this.#add(container);
@@ -194,9 +186,8 @@ export class Containers {
 
   #add(container: LiveContainer): void {
     const { key, application, isMaster, node, grant } = container;
-    this.#byKey.set(key, container);
     node.containers.add(container);
-    application.holdings.live.add(container);
+    application.holdings.live.set(key, container);
     application.nodes.add(node);
     if (isMaster) grant.claim.claimant.masterGrant = grant;
   }
@@ -206,9 +197,8 @@ export class Containers {
     invariant(state !== 'ended', 'a container ends twice');
     container.state = 'ended';
     this.#unused.delete(container);
-    this.#byKey.delete(key);
     node.containers.delete(container);
-    application.holdings.live.delete(container);
+    application.holdings.live.delete(key);
     this.allocateSoon();
     if (state === 'allocated') {
       this.scheduler.retract(grant);

@@ -78,7 +78,7 @@ export class Nodes {
     const { containers } = this.context;
     for (const { containerId, state, exitStatus, diagnostics } of statuses) {
       const id = present(containerId, 'a container id');
-      const container = containers.find(id);
+      const container = this.applications.findContainer(id);
       if (container?.node !== node || container.state === 'allocated') {
         if (state !== 'C_COMPLETE') killUnwanted(node, id);
       } else if (state === 'C_COMPLETE') {
@@ -92,7 +92,7 @@ export class Nodes {
   /** What a node brings along may have been written off or finished while it was away. */
   #reconcile(node: ClusterNode, { liveContainers, applications }: NodeRegistration): void {
     const running = liveContainers.map(({ containerId }) => present(containerId, 'a container id'));
-    for (const id of running) if (this.context.containers.find(id)?.node !== node) killUnwanted(node, id);
+    for (const id of running) if (this.applications.findContainer(id)?.node !== node) killUnwanted(node, id);
     for (const id of applications) {
       const application = this.applications.find(id);
       if (application === undefined || application.isOver) node.send({ finishApplication: id });

@@ -15,6 +15,9 @@ import type { Journal, StateMachine } from './journal.ts';
 const LAYOUT_VERSION = 1;
 const HEADER_KEY = 'header';
 const EDITS_KEY = 'edits';
+/** Large rows that keep changing would be written over and over, so such a checkpoint waits for a log that is worth it. */
+const LARGE_CHECKPOINT_BYTES = 2 ** 20;
+const LOG_BYTES_PER_CHECKPOINT_BYTE = 4;
 
 type Header = Readonly<{ layoutVersion: number; formatVersion: number; epoch: number }>;
 
@@ -69,6 +72,8 @@ class LocalJournal<Edit> implements Journal<Edit> {
   #groupsInLog = 0;
   #editsBeforeCheckpoint = 0;
   #editsSinceCheckpoint = 0;
+  #bytesInLog = 0;
+  #bytesInLastCheckpoint = 0;
   #isCheckpointAskedFor = false;
 
   constructor(
@@ -150,13 +155,19 @@ class LocalJournal<Edit> implements Journal<Edit> {
   }
 
   #logEntry({ edits }: Group): StoreChange {
-    return { key: logKey(this.#groupsInLog++), value: Buffer.concat(edits) };
+    const value = Buffer.concat(edits);
+    this.#bytesInLog += value.length;
+    return { key: logKey(this.#groupsInLog++), value };
   }
 
   #checkpointIsDue(): boolean {
     if (this.#isCheckpointAskedFor) return true;
     const changedRows = Object.values(this.state.tables).reduce((sum, { changed }) => sum + changed.size, 0);
-    return Math.max(changedRows, this.#editsSinceCheckpoint) >= this.checkpointEvery;
+    if (changedRows >= this.checkpointEvery) return true;
+    const costBytes = this.#bytesInLastCheckpoint;
+    const isWorthItsCost =
+      costBytes < LARGE_CHECKPOINT_BYTES || this.#bytesInLog >= LOG_BYTES_PER_CHECKPOINT_BYTE * costBytes;
+    return isWorthItsCost && this.#editsSinceCheckpoint >= this.checkpointEvery;
   }
 
   #checkpoint(): StoreChange[] {
@@ -172,6 +183,8 @@ class LocalJournal<Edit> implements Journal<Edit> {
       table.changed.clear();
     }
     this.#groupsInLog = 0;
+    this.#bytesInLog = 0;
+    this.#bytesInLastCheckpoint = changes.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
     this.#editsBeforeCheckpoint += this.#editsSinceCheckpoint;
     this.#editsSinceCheckpoint = 0;
     this.#isCheckpointAskedFor = false;

@@ -1,27 +1,23 @@
 import type { Token } from '../protocol/security.ts';
-import { hmacSha1, secretsMatch } from '../util/digest.ts';
+import { hmacSha1, hmacSha1Signer, secretsMatch } from '../util/digest.ts';
 
 /** Tells a server who holds the token with this identifier, and its password. Throws `InvalidToken` to refuse. */
 export type TokenVerifier = (identifier: Buffer) => Readonly<{ user: string; password: Buffer }>;
 
 /** Issues and checks tokens of one kind. Daemons that share the secret accept each other's tokens. */
 export class TokenAuthority {
-  readonly #key: Buffer;
+  readonly passwordOf: (identifier: Buffer) => Buffer;
 
   constructor(
     secret: Buffer,
     readonly kind: string,
   ) {
     // A key for each kind, so that a token of one kind never passes for another.
-    this.#key = hmacSha1(secret, kind);
+    this.passwordOf = hmacSha1Signer(hmacSha1(secret, kind));
   }
 
   issue(identifier: Buffer, service = ''): Token {
     return { identifier, password: this.passwordOf(identifier), kind: this.kind, service };
-  }
-
-  passwordOf(identifier: Buffer): Buffer {
-    return hmacSha1(this.#key, identifier);
   }
 
   /** For a token that arrives whole, inside a message. */

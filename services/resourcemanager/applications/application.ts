@@ -131,7 +131,7 @@ export class Application {
   get consumed(): Readonly<ApplicationRecord['consumed']> {
     const nowMs = this.context.host.clock.wallMs();
     let { memoryMbSeconds, vcoreSeconds } = this.record.consumed;
-    for (const { grant, createdWallMs } of this.holdings.live) {
+    for (const { grant, createdWallMs } of this.holdings.live.values()) {
       memoryMbSeconds += (grant.size.memoryMb * (nowMs - createdWallMs)) / 1000;
       vcoreSeconds += (grant.size.vcores * (nowMs - createdWallMs)) / 1000;
     }

@@ -7,14 +7,17 @@ import {
   type ApplicationAttemptId,
   type ApplicationId,
   ApplicationSubmissionContext,
+  type ContainerId,
 } from '../../../shared/protocol/yarn/records.ts';
 import {
   applicationOf,
   formatApplicationId,
   formatAttemptId,
+  formatContainerId,
   parseApplicationId,
 } from '../../../shared/yarn/ids.ts';
 import { accessDenied } from '../access.ts';
+import type { LiveContainer } from '../containers.ts';
 import type { Context } from '../context.ts';
 import type { ApplicationRecord, ApplicationState } from '../state.ts';
 import { admit } from './admission.ts';
@@ -54,6 +57,10 @@ export class Applications {
     throw ApplicationNotFoundException(
       `Application with id '${formatApplicationId(id)}' doesn't exist in RM. Please check that the job submission was successful.`,
     );
+  }
+
+  findContainer(id: ContainerId): LiveContainer | undefined {
+    return this.find(applicationOf(id))?.holdings.live.get(formatContainerId(id));
   }
 
   /** For a kill, a move, or any other change. */

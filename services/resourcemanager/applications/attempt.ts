@@ -68,8 +68,8 @@ export class Attempt {
     return TRANSITIONS[this.state].length === 0;
   }
 
-  get containers(): ReadonlySet<LiveContainer> {
-    return this.isOver ? new Set() : this.application.holdings.live;
+  get containers(): Iterable<LiveContainer> {
+    return this.isOver ? [] : this.application.holdings.live.values();
   }
 
   get master(): MasterAddress {

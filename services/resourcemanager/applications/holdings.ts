@@ -11,7 +11,7 @@ export type AbsentContainer = NamedContainer & Readonly<{ nodeName: string }>;
 
 /** An application's containers, which may outlive an attempt. Each method makes one edit for all that it is given. */
 export class Holdings {
-  readonly live = new Set<LiveContainer>();
+  readonly live = new Map<string, LiveContainer>();
   /** Handed out before a restart, on nodes that have yet to return. */
   readonly absent = new Map<string, AbsentContainer>();
   /** Until the ApplicationMaster shows that it has heard. */
@@ -29,7 +29,7 @@ export class Holdings {
 
   /** The tasks that may be running on the nodes that are here. */
   handedOut(): LiveContainer[] {
-    return [...this.live].filter(({ isMaster, state }) => !isMaster && state !== 'allocated');
+    return [...this.live.values()].filter(({ isMaster, state }) => !isMaster && state !== 'allocated');
   }
 
   noteHandedOut(containers: readonly LiveContainer[]): void {
@@ -64,14 +64,14 @@ export class Holdings {
   /** At the end of an attempt, the running tasks are left for the next. */
   dismissAllButTasks(masterKey: string | undefined): void {
     this.#dismiss(
-      [...this.live].filter(({ isMaster, state }) => isMaster || state !== 'running'),
+      [...this.live.values()].filter(({ isMaster, state }) => isMaster || state !== 'running'),
       [...this.absent.values()].filter(({ key }) => key === masterKey),
     );
     if (masterKey !== undefined && this.ended.has(masterKey)) this.forget([masterKey]);
   }
 
   dismissAll(): void {
-    this.#dismiss([...this.live], [...this.absent.values()]);
+    this.#dismiss([...this.live.values()], [...this.absent.values()]);
     this.forget([...this.ended.keys()]);
   }
 

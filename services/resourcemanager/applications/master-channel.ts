@@ -157,7 +157,7 @@ export class MasterChannel {
     const live: LiveContainer[] = [];
     const absent: AbsentContainer[] = [];
     for (const key of new Set(ids.map(formatContainerId))) {
-      const container = containers.withKey(key);
+      const container = application.holdings.live.get(key);
       const awaited = application.holdings.absent.get(key);
       if (container && container.state !== 'allocated') live.push(container);
       else if (awaited) absent.push(awaited);

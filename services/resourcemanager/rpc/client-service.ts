@@ -25,7 +25,7 @@ const QUEUE_RIGHTS = [
 ] as const;
 
 export function clientService({ context, applications, nodes }: ResourceManager): Service {
-  const { access, scheduler, containers, labels } = context;
+  const { access, scheduler, labels } = context;
 
   function toView(id: ApplicationId, user: string): Application {
     const application = applications.get(id);
@@ -109,7 +109,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     },
 
     signalToContainer(request, { caller }) {
-      const container = containers.find(request.containerId);
+      const container = applications.findContainer(request.containerId);
       if (container === undefined) {
         throw YarnException(`Trying to signal an absent container ${formatContainerId(request.containerId)}`);
       }
@@ -129,7 +129,7 @@ export function clientService({ context, applications, nodes }: ResourceManager)
     getContainerReport({ containerId }, { caller }) {
       const id = present(containerId, 'a container id');
       attemptToView(attemptOf(id), caller.user);
-      const container = containers.find(id);
+      const container = applications.findContainer(id);
       if (container !== undefined) return { report: containerReport(container) };
       throw ContainerNotFoundException(`Container with id '${formatContainerId(id)}' doesn't exist in RM.`);
     },

@@ -1,7 +1,7 @@
 import { ANY_LOCATION, type Resource } from '../../../shared/protocol/yarn/records.ts';
 import { type Calculator, MEMORY_ONLY } from './calculator.ts';
 import { minus, NO_RESOURCES, plus, Usage } from './resources.ts';
-import { Vacancies } from './vacancies.ts';
+import { hasMoreMemory, Vacancies } from './vacancies.ts';
 
 export const NO_LABEL = '';
 
@@ -48,7 +48,10 @@ export class Partition {
   /** Whether asks without a label may use what is idle here. */
   lendsRoom = false;
   readonly nodes = new Set<PoolNode>();
-  readonly #byLocation = new Map<string, Vacancies>();
+  readonly #anywhere = new Vacancies();
+  readonly #byRack = new Map<string, Vacancies>();
+  /** Seldom more than one, so they need no ranking. */
+  readonly #byHost = new Map<string, PoolNode[]>();
   readonly #waiters = new Map<string, Set<RoomWaiter>>();
 
   /** `minimum` is the size of the smallest container. */
@@ -63,11 +66,13 @@ export class Partition {
   }
 
   get isFull(): boolean {
-    return !this.#byLocation.has(ANY_LOCATION);
+    return this.#anywhere.isEmpty;
   }
 
   add(node: PoolNode): void {
     this.nodes.add(node);
+    this.#byHost.set(node.host, [...this.#nodesOn(node.host), node]);
+    if (!this.#byRack.has(node.rack)) this.#byRack.set(node.rack, new Vacancies());
     this.total = plus(this.total, node.draining ? node.used : node.capability);
     this.#noteMoreRoom(node);
   }
@@ -75,6 +80,10 @@ export class Partition {
   /** Its containers must have been given back. */
   remove(node: PoolNode): void {
     this.nodes.delete(node);
+    this.#byHost.set(
+      node.host,
+      this.#nodesOn(node.host).filter((other) => other !== node),
+    );
     this.total = minus(this.total, node.draining ? node.used : node.capability);
     this.#unshelve(node);
   }
@@ -114,18 +123,16 @@ export class Partition {
 
   /** The emptiest node there with room, which spreads the load. */
   findRoom(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
-    return this.#byLocation.get(location)?.emptiest(size, this.calculator, (node) => !node.isOn(blacklist));
+    return this.#emptiest(location, size, (node) => !node.isOn(blacklist));
   }
 
   /** The emptiest node there that has some room, and could have enough. */
   findToReserve(location: string, size: Resource, blacklist: ReadonlySet<string>): PoolNode | undefined {
-    return this.#byLocation
-      .get(location)
-      ?.emptiest(
-        this.minimum,
-        this.calculator,
-        (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
-      );
+    return this.#emptiest(
+      location,
+      this.minimum,
+      (node) => !node.isOn(blacklist) && this.calculator.fits(size, node.capability),
+    );
   }
 
   /** Wakes the waiter once, when its location next gains room. */
@@ -140,19 +147,28 @@ export class Partition {
     if (waiters?.size === 0) this.#waiters.delete(waiter.location);
   }
 
+  #nodesOn(host: string): readonly PoolNode[] {
+    return this.#byHost.get(host) ?? [];
+  }
+
+  #emptiest(location: string, room: Resource, passes: (node: PoolNode) => boolean): PoolNode | undefined {
+    const vacancies = location === ANY_LOCATION ? this.#anywhere : this.#byRack.get(location);
+    if (vacancies !== undefined) return vacancies.emptiest(room, this.calculator, passes);
+    let best: PoolNode | undefined;
+    for (const node of this.#nodesOn(location)) {
+      const willDo = node.shelf !== undefined && this.calculator.fits(room, node.free) && passes(node);
+      if (willDo && (best === undefined || hasMoreMemory(node, best))) best = node;
+    }
+    return best;
+  }
+
   #rank(node: PoolNode): void {
     const shelf = this.#shelfFor(node);
     if (shelf !== node.shelf) this.#unshelve(node);
     if (shelf === undefined) return;
     node.shelf = shelf;
-    for (const location of node.locations) {
-      let vacancies = this.#byLocation.get(location);
-      if (vacancies === undefined) {
-        vacancies = new Vacancies();
-        this.#byLocation.set(location, vacancies);
-      }
-      vacancies.place(node, shelf);
-    }
+    this.#anywhere.place(node, shelf);
+    this.#byRack.get(node.rack)?.place(node, shelf);
   }
 
   #shelfFor({ reserved, draining, free }: PoolNode): number | undefined {
@@ -162,16 +178,14 @@ export class Partition {
 
   #unshelve(node: PoolNode): void {
     if (node.shelf === undefined) return;
-    for (const location of node.locations) {
-      const vacancies = this.#byLocation.get(location);
-      vacancies?.remove(node, node.shelf);
-      if (vacancies?.isEmpty) this.#byLocation.delete(location);
-    }
+    this.#anywhere.remove(node, node.shelf);
+    this.#byRack.get(node.rack)?.remove(node, node.shelf);
     node.shelf = undefined;
   }
 
   #noteMoreRoom(node: PoolNode): void {
     this.#rank(node);
+    if (this.#waiters.size === 0) return;
     for (const location of node.locations) {
       for (const waiter of this.#waiters.get(location) ?? []) waiter.wake();
       this.#waiters.delete(location);

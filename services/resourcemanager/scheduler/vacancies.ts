@@ -4,14 +4,16 @@ import type { PoolNode } from './partition.ts';
 import { Ranking } from './ranking.ts';
 
 /**
- * The nodes with room on one host, on one rack or anywhere. Nodes with equally many free cores share a shelf,
+ * The nodes with room on one rack, or anywhere. Nodes with equally many free cores share a shelf,
  * ranked by free memory, so a search looks at the top of each shelf and at no node that is too small.
  */
 export class Vacancies {
+  /** An empty shelf stays, since in a full cluster each container would otherwise make and drop one. */
   readonly #shelves = new Map<number, Ranking<PoolNode>>();
 
   get isEmpty(): boolean {
-    return this.#shelves.size === 0;
+    for (const nodes of this.#shelves.values()) if (nodes.size > 0) return false;
+    return true;
   }
 
   /** Adds the node, or moves it after its free memory changed. */
@@ -25,9 +27,7 @@ export class Vacancies {
   }
 
   remove(node: PoolNode, shelf: number): void {
-    const nodes = this.#shelves.get(shelf);
-    nodes?.remove(node);
-    if (nodes?.size === 0) this.#shelves.delete(shelf);
+    this.#shelves.get(shelf)?.remove(node);
   }
 
   /** Of the nodes that have at least this much room and pass the test, the one with the most free memory. */
@@ -45,6 +45,6 @@ export class Vacancies {
   }
 }
 
-function hasMoreMemory(a: PoolNode, b: PoolNode): boolean {
+export function hasMoreMemory(a: PoolNode, b: PoolNode): boolean {
   return a.capability.memoryMb - a.used.memoryMb > b.capability.memoryMb - b.used.memoryMb;
 }

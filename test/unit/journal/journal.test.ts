@@ -103,6 +103,19 @@ describe('the local journal', () => {
       expect([...accounts.rows.values()]).toEqual([{ name: 'a', balance: 103 }]);
     }));
 
+  test('does not write a large row over and over for a few small edits', () =>
+    onMachine(1, async ({ machine, boot }) => {
+      const { journal } = await openBank(boot(), { checkpointEvery: 2 });
+      const edits = [{ name: 'x'.repeat(2 ** 20), add: 1 }, ...Array(21).fill({ name: 'a', add: 1 })];
+      for (const edit of edits) {
+        journal.commit(edit);
+        await journal.whenDurable();
+      }
+      await machine.losePower();
+      const { applied, balance } = await openBank(boot());
+      expect([applied, balance('a')]).toEqual([20, 21]);
+    }));
+
   test('refuses a newer format, and leaves it readable', () =>
     onMachine(1, async ({ boot }) => {
       await openBank(boot(), { formatVersion: 2 });
