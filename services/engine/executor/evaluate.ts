@@ -88,7 +88,7 @@ function apply(link: Link, inputs: readonly Batches[], partition: number, task: 
     case 'meet':
       return meet(inputs, link.meeting, memory);
     case 'sort':
-      return sort(only(inputs), link.ascending);
+      return sort(only(inputs), link.ascending, memory);
     case 'top':
       return top(only(inputs), link.count, link.ascending);
     case 'aggregate':

@@ -105,7 +105,7 @@ export class TaskRunner {
       },
     });
     const product = plan.partitioner
-      ? { shuffleEnds: await files.write(taskId, output, plan.partitioner) }
+      ? { shuffleEnds: await files.write(taskId, output, plan.partitioner, memory) }
       : { result: await this.#sendResult(taskId, output) };
     const updates = plan.takeUpdates();
     plans.giveBack(plan);

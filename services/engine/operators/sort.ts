@@ -1,10 +1,58 @@
+import { RecordGauge } from '../memory/gauge.ts';
+import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Batches, Pair } from '../plan.ts';
-import { BATCH_RECORDS, gather, inBatches } from '../records/codec.ts';
+import { BATCH_RECORDS, Batcher, inBatches } from '../records/codec.ts';
 import { asPair } from '../records/keys.ts';
-import { compareKeys } from '../records/order.ts';
+import { byKey } from '../records/order.ts';
+import { sortedRows } from '../records/sorted-rows.ts';
+import { SortedRuns } from './sorted-runs.ts';
 
-export async function* sort(input: Batches, ascending: boolean): Batches {
-  yield* inBatches((await gather(input)).map(asPair).sort(byKey(ascending)));
+/** Sorts as much as fits in memory at a time, and merges. It is stable, so spilling never changes the result. */
+export async function* sort(input: Batches, ascending: boolean, memory: TaskMemory): Batches {
+  const lease = memory.lease();
+  const runs = new SortedRuns(memory, byKey(ascending));
+  let held = new HeldPairs();
+  try {
+    for await (const batch of input) {
+      for (const record of batch) held.add(asPair(record));
+      if (lease.resize(held.sizeBytes)) continue;
+      await runs.add(held.sorted(ascending));
+      held = new HeldPairs();
+      lease.resize(0);
+    }
+    if (runs.isEmpty) return yield* held.sorted(ascending);
+    await runs.add(held.sorted(ascending));
+    held = new HeldPairs();
+    lease.resize(0);
+    yield* runs.merged(lease);
+  } finally {
+    lease.resize(0);
+    await runs.close();
+  }
+}
+
+/** The pairs' own arrays are let go, which spares the collector, and pays for the room that sorting takes. */
+class HeldPairs {
+  sizeBytes = 0;
+  readonly #gauge = new RecordGauge();
+  readonly #keys: unknown[] = [];
+  readonly #values: unknown[] = [];
+
+  add(pair: Pair): void {
+    this.#keys.push(pair[0]);
+    this.#values.push(pair[1]);
+    this.sizeBytes += this.#gauge.weigh(pair);
+  }
+
+  *sorted(ascending: boolean): Iterable<Pair[]> {
+    const rows = sortedRows(this.#keys, ascending);
+    const batcher = new Batcher<Pair>();
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index] as number;
+      if (batcher.add([this.#keys[row], this.#values[row]]) || index === rows.length - 1)
+        yield batcher.take();
+    }
+  }
 }
 
 /** Sorts only when enough candidates have gathered, and lets in none that is behind the last one kept. */
@@ -19,8 +67,4 @@ export async function* top(input: Batches, count: number, ascending: boolean): B
     cutOff = candidates.at(-1);
   }
   yield* inBatches(candidates.sort(compare).slice(0, count));
-}
-
-export function byKey(ascending: boolean): (a: Pair, b: Pair) => number {
-  return ascending ? (a, b) => compareKeys(a[0], b[0]) : (a, b) => compareKeys(b[0], a[0]);
 }

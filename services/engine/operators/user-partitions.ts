@@ -2,8 +2,8 @@
 import { types } from 'node:util';
 import { HeldRecords } from '../memory/held-records.ts';
 import type { TaskMemory } from '../memory/task-memory.ts';
-import type { Batch, Batches } from '../plan.ts';
-import { BATCH_RECORDS, inBatches } from '../records/codec.ts';
+import type { Batches } from '../plan.ts';
+import { Batcher, inBatches } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
 
 type PartitionFunction = (...inputs: Iterable<unknown>[]) => unknown;
@@ -56,11 +56,7 @@ async function* batchesOf(result: unknown): Batches {
 }
 
 async function* asTheyCome(records: AsyncIterable<unknown>): Batches {
-  let batch: Batch = [];
-  for await (const record of records) {
-    if (batch.push(record) < BATCH_RECORDS) continue;
-    yield batch;
-    batch = [];
-  }
-  yield batch;
+  const batcher = new Batcher();
+  for await (const record of records) if (batcher.add(record)) yield batcher.take();
+  yield batcher.take();
 }

@@ -88,19 +88,25 @@ function exactObject(value: object, depth: number): unknown {
   }
 }
 
+/** The result of a match has named properties, and a sparse array has holes. A plain one has neither. */
+export function isPlainArray(value: unknown): value is unknown[] {
+  if (!Array.isArray(value) || Object.getPrototypeOf(value) !== Array.prototype) return false;
+  // Listing the keys makes a string of each index, so it is kept for arrays whose names could make up for holes.
+  if (Object.values(value).length !== value.length) return false;
+  return !value.includes(undefined) || Object.keys(value).at(-1) === String(value.length - 1);
+}
+
 function exactArray(array: unknown[], depth: number): unknown {
-  // The result of a match has named properties, and a sparse array has holes.
-  let ordinary = Object.keys(array).length === array.length;
+  const { length } = array;
+  if (!isPlainArray(array)) return new Described(['array', propertiesOf(array, depth), length]);
   let result = array;
-  for (let index = 0; ordinary && index < array.length; index++) {
-    const item = array[index];
-    const kept = exact(item, depth);
-    if (item === undefined) ordinary = index in array;
-    if (Object.is(kept, item)) continue;
+  for (let index = 0; index < length; index++) {
+    const kept = exact(array[index], depth);
+    if (Object.is(kept, array[index])) continue;
     if (result === array) result = [...array];
     result[index] = kept;
   }
-  return ordinary ? result : new Described(['array', propertiesOf(array, depth), array.length]);
+  return result;
 }
 
 function exactPlainObject(object: Record<string, unknown>, depth: number): unknown {

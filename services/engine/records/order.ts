@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import type { Pair } from '../plan.ts';
 import { typeName } from './exact.ts';
 
 /** What records can be sorted by. Arrays compare item by item, like Spark's tuples. */
@@ -14,6 +15,10 @@ export function compareKeys(a: unknown, b: unknown): number {
   if (types.isDate(a) && types.isDate(b)) return compareNumbers(a.getTime(), b.getTime());
   if (a instanceof Uint8Array && b instanceof Uint8Array) return Buffer.compare(a, b);
   throw new TypeError(`Sort keys of type ${typeName(a)} and ${typeName(b)} have no order`);
+}
+
+export function byKey(ascending: boolean): (a: Pair, b: Pair) => number {
+  return ascending ? (a, b) => compareKeys(a[0], b[0]) : (a, b) => compareKeys(b[0], a[0]);
 }
 
 function isNumeric(value: unknown): value is number | bigint {
@@ -33,4 +38,15 @@ function compareArrays(a: readonly unknown[], b: readonly unknown[]): number {
     if (order !== 0) return order;
   }
   return a.length - b.length;
+}
+
+/** A binary search, for items of which all that pass come before all that don't. */
+export function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

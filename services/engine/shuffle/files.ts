@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { Disk } from '../../../shared/host/host.ts';
-import { invariant } from '../../../shared/util/errors.ts';
-import type { Batch, Batches, Partitioner } from '../plan.ts';
-import { BATCH_RECORDS, encodeRecords } from '../records/codec.ts';
-import { asPair } from '../records/keys.ts';
-import { partitionCountOf, partitionFunction } from './partitioner.ts';
+import type { TaskMemory } from '../memory/task-memory.ts';
+import type { Batches, Partitioner, Segment } from '../plan.ts';
+import { ShuffleWriter } from './writer.ts';
 
-type Bucket = { fresh: Batch; readonly encoded: Buffer[] };
+/** Reading this much from the page cache costs less than handing the work to another thread. */
+const INLINE_READ_BYTES = 32 * 1024;
+
+export type FileRange = Pick<Segment, 'taskId' | 'start' | 'end'>;
 
 /**
  * The map outputs of one executor: a file for each task, with its partitions back to back.
@@ -19,48 +20,39 @@ export class ShuffleFiles {
   ) {}
 
   /** Returns the offset at which each partition ends. */
-  async write(taskId: number, pairs: Batches, partitioner: Partitioner): Promise<number[]> {
-    const partitions = await encodeByPartition(pairs, partitioner);
+  async write(
+    taskId: number,
+    pairs: Batches,
+    partitioner: Partitioner,
+    memory: TaskMemory,
+  ): Promise<number[]> {
+    const writer = new ShuffleWriter(partitioner, memory);
+    for await (const batch of pairs) await writer.add(batch);
     const file = await this.disk.open(this.#pathOf(taskId), 'create');
-    await file.write(0, partitions.flat()).finally(() => file.close());
-    let offset = 0;
-    return partitions.map((chunks) => {
-      for (const chunk of chunks) offset += chunk.length;
-      return offset;
-    });
+    return writer.finish(file).finally(() => file.close());
   }
 
-  async read(taskId: number, start: number, end: number): Promise<Buffer> {
+  async read(ranges: readonly FileRange[]): Promise<Buffer[]> {
+    const pieces: Buffer[] = [];
+    for (const range of ranges) pieces.push(await this.#readOne(range));
+    return pieces;
+  }
+
+  async #readOne({ taskId, start, end }: FileRange): Promise<Buffer> {
     const path = this.#pathOf(taskId);
+    const length = end - start;
     const file = await this.disk.open(path, 'read');
-    const bytes = await file.read(start, end - start).finally(() => file.close());
-    if (bytes.length < end - start) throw new Error(`${path} ends before byte ${end}`);
-    return bytes;
+    try {
+      const bytes =
+        length <= INLINE_READ_BYTES ? file.readNow(start, length) : await file.read(start, length);
+      if (bytes.length < length) throw new Error(`${path} ends before byte ${end}`);
+      return bytes;
+    } finally {
+      await file.close();
+    }
   }
 
   #pathOf(taskId: number): string {
     return posix.join(this.folder, `task-${taskId}`);
   }
-}
-
-async function encodeByPartition(pairs: Batches, partitioner: Partitioner): Promise<Buffer[][]> {
-  const partitionOf = partitionFunction(partitioner);
-  const buckets = Array.from(
-    { length: partitionCountOf(partitioner) },
-    (): Bucket => ({ fresh: [], encoded: [] }),
-  );
-  for await (const batch of pairs) {
-    for (const pair of batch) {
-      const bucket = buckets[partitionOf(asPair(pair)[0])];
-      invariant(bucket, 'a key has no partition');
-      if (bucket.fresh.push(pair) === BATCH_RECORDS) encodeFresh(bucket);
-    }
-  }
-  for (const bucket of buckets) if (bucket.fresh.length > 0) encodeFresh(bucket);
-  return buckets.map(({ encoded }) => encoded);
-}
-
-function encodeFresh(bucket: Bucket): void {
-  bucket.encoded.push(encodeRecords(bucket.fresh));
-  bucket.fresh = [];
 }

@@ -1,6 +1,6 @@
 import type { KeySample, Partitioner } from '../plan.ts';
 import { hashKey } from '../records/keys.ts';
-import { compareKeys } from '../records/order.ts';
+import { compareKeys, countWhile } from '../records/order.ts';
 
 export function partitionCountOf(partitioner: Partitioner): number {
   return partitioner.kind === 'range' ? partitioner.bounds.length + 1 : partitioner.partitionCount;
@@ -33,13 +33,7 @@ export function partitionFunction(partitioner: Partitioner): (key: unknown) => n
 }
 
 function rangeOf(key: unknown, bounds: readonly unknown[]): number {
-  let low = 0;
-  for (let high = bounds.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (compareKeys(key, bounds[middle]) > 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(bounds, (bound) => compareKeys(key, bound) > 0);
 }
 
 /** Cuts the keys into ranges of about as many records each. Few distinct keys give fewer ranges. */

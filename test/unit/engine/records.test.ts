@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeRecords, encodeRecords, gather } from '../../../services/engine/records/codec.ts';
+import { decodeRecords, encodeRecords, gather, inBatches } from '../../../services/engine/records/codec.ts';
 import { KeyIndex } from '../../../services/engine/records/key-index.ts';
 import { hashKey, sameKey } from '../../../services/engine/records/keys.ts';
 import { compareKeys } from '../../../services/engine/records/order.ts';
 import { partitionFunction, rangeBounds } from '../../../services/engine/shuffle/partitioner.ts';
 
 const roundTrip = (records: unknown[]) => gather(decodeRecords([encodeRecords(records)]));
+/** Enough of one shape to be encoded by column. */
+const column = (value: unknown) => Array.from({ length: 20 }, () => value);
 
 describe('records', () => {
   test.each([
@@ -25,11 +27,14 @@ describe('records', () => {
     ['dates', [new Date(0), new Date(-1), new Date(8.64e15), new Date(-8.64e15 + 1)]],
     ['a pattern', /a+\//giu],
     ['the result of a match', /(?<digit>\d)(x)?/.exec('a1')],
+    ['a hole that a name makes up for', Object.assign(new Array(1), { name: 1 })],
+    ['a property named __proto__', JSON.parse('{"__proto__": {"a": 1}, "constructor": 2, "7": 3}')],
     ['awkward property names', JSON.parse('{"__proto__": 1, "constructor": 2, "toJSON": 3, "\\ud800": 4}')],
     ['a Map keyed by objects', new Map([[{ a: -0 }, new Set(['\udc00'])]])],
     ['a string that starts with a byte order mark', ['\ufeffa', `\ufeff${'a'.repeat(500)}`]],
   ])('keep %s', async (_, value) => {
     assert.deepEqual(await roundTrip([value]), [value]);
+    assert.deepEqual(await roundTrip(column(value)), column(value));
   });
 
   test('keep any mix of supported values', async () => {
@@ -61,6 +66,46 @@ describe('records', () => {
     );
   });
 
+  test('of one shape are kept, also with a stranger among them', async () => {
+    const leaves: fc.Arbitrary<unknown>[] = [
+      fc.nat(255),
+      fc.integer(),
+      fc.double(),
+      fc.string({ maxLength: 30, size: 'max' }),
+      fc.string({ maxLength: 30, size: 'max', unit: fc.nat(0x1ff).map((code) => String.fromCharCode(code)) }),
+      fc.string({ unit: fc.constantFrom('\ud83d', '\ude00', 'é') }),
+      fc.constantFrom(null, undefined, -0, 0),
+    ];
+    const shapeOf = (depth: number): fc.Arbitrary<fc.Arbitrary<unknown>> => {
+      if (depth === 0) return fc.constantFrom(...leaves);
+      const inner = shapeOf(depth - 1);
+      return fc.oneof(
+        inner,
+        fc.array(inner, { maxLength: 3 }).map((items) => fc.tuple(...items)),
+        inner.map((item) => fc.array(item, { maxLength: 4 })),
+        fc.tuple(inner, inner).map(([a, b]) => fc.record({ b, a }, { noNullPrototype: true })),
+        inner.map((a) => fc.record({ a, b: a }, { requiredKeys: ['a'] })),
+      );
+    };
+    const batches = shapeOf(4).chain((shape) =>
+      fc.array(fc.oneof({ arbitrary: shape, weight: 60 }, fc.anything()), { minLength: 8 }),
+    );
+    await fc.assert(
+      fc.asyncProperty(batches, async (records) => assert.deepEqual(await roundTrip(records), records)),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+
+  test('keep the order of their properties', async () => {
+    const records = [...column({ a: 1, b: 2 }), { b: 2, a: 1 }];
+    expect(JSON.stringify(await roundTrip(records))).toBe(JSON.stringify(records));
+  });
+
+  test('that are large come in short batches', () => {
+    const batches = [...inBatches(column('x'.repeat(300_000)))];
+    expect(batches.map(({ length }) => length)).toEqual([4, 4, 4, 4, 4]);
+  });
+
   test('of many shapes are read back from chunks cut anywhere', async () => {
     const records = Array.from({ length: 10_000 }, (_, index) => ({ [`field${index % 300}`]: { index } }));
     const bytes = encodeRecords(records);
@@ -73,6 +118,8 @@ describe('records', () => {
 
   const cycle: unknown[] = [];
   cycle.push(cycle);
+  const family = { children: [] as unknown[] };
+  for (let child = 0; child < 2000; child++) family.children.push({ parent: family });
   test.each([
     ['type Point', new (class Point {})()],
     ['type Day', new (class Day extends Date {})()],
@@ -82,8 +129,10 @@ describe('records', () => {
     ['type function', () => 1],
     ['type symbol', Symbol('x')],
     ['contains itself', cycle],
+    ['contains itself', family],
   ])('that would change are refused: %s', (reason, value) => {
     expect(() => encodeRecords([{ nested: [value] }])).toThrow(reason);
+    expect(() => encodeRecords(column(value))).toThrow(reason);
   });
 });
 
