@@ -97,8 +97,8 @@ test('every port outlives damaged copies of what clients and daemons say', () =>
       fc.constantFrom('end', 'destroy', 'linger'),
     );
 
-    // Two of the NameNode, three of the ResourceManager, two of each DataNode and one of each NodeManager.
-    expect(tap.ports).toHaveLength(5 + 3 * WORKERS);
+    // Two of the NameNode, four of the ResourceManager, two of each DataNode and one of each NodeManager.
+    expect(tap.ports).toHaveLength(6 + 3 * WORKERS);
     for (const [seed, address] of tap.ports.entries()) {
       const sendings = fc.sample(attempts, { seed, numRuns: 150 }).map(async ([bytes, damage, ending]) => {
         const connection = await host.network.connect(address);

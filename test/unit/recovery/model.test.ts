@@ -76,6 +76,8 @@ class Run {
 
     await this.#insist(() => fs.recoverLease('/f').then(() => true));
     await this.#strike(recoveryFault);
+    // A blackout may leave the other replicas empty, and then recovery waits for the node that may have more.
+    if (end === 'blackout' && recoveryFault.kind === 'killDataNode') await restart(`dn${recoveryFault.node}`);
     await this.#insist(() => fs.isFileClosed('/f'));
     const { sizeBytes } = await fs.stat('/f');
     expect(sizeBytes).toBeGreaterThanOrEqual(
