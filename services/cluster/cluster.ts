@@ -109,11 +109,11 @@ export class Cluster {
     return daemon.audit(query);
   }
 
-  /** As `yarn rmadmin -refreshQueues`, with `changes` on top of what it reads. */
-  async refreshQueues(changes?: Values): Promise<void> {
+  /** As `yarn rmadmin -refreshQueues`, with `changes` on top of what it reads. Returns the settings without effect. */
+  async refreshQueues(changes?: Values): Promise<string[]> {
     const { daemon } = this.resourceManager;
     if (!daemon) throw new Error('The ResourceManager is down');
-    await daemon.refreshQueues(changes);
+    return daemon.refreshQueues(changes);
   }
 
   nodeStatuses(): NodeStatus[] {

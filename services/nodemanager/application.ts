@@ -1,4 +1,5 @@
 import { type ApplicationId, ExitStatus } from '../../shared/protocol/yarn/records.ts';
+import type { Ownership } from '../../shared/yarn/access.ts';
 import type { Container } from './container/container.ts';
 import type { LaunchPlan } from './container/plan.ts';
 import type { Owner } from './container/workspace.ts';
@@ -10,6 +11,8 @@ import type { NodeContext } from './node-context.ts';
 /** What an application has on this node, from its first container here until it is over everywhere. */
 export class Application implements Owner {
   readonly localizer: Localizer;
+  /** From the first launch context that has any. */
+  acls: Ownership['acls'] = [];
   readonly #runs = new Map<Container, Promise<unknown>>();
 
   constructor(

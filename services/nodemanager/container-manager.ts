@@ -76,13 +76,19 @@ export class ContainerManager {
     return this.#containers.get(formatContainerId(containerId));
   }
 
+  findApplication(id: ApplicationId): Application | undefined {
+    return this.#applications.get(formatApplicationId(id));
+  }
+
   /** `grant` is from a genuine token, and `epoch` names the ResourceManager that the node is registered with. */
   start(grant: ContainerTokenIdentifier, context: ContainerLaunchContext | undefined, epoch: number): void {
     const containerId = present(grant.containerId, 'a container id');
     const name = formatContainerId(containerId);
     this.#checkGrant(name, grant, epoch);
-    const plan = planLaunch(present(context, 'a launch context'));
+    const launchContext = present(context, 'a launch context');
+    const plan = planLaunch(launchContext);
     const application = this.#application(applicationOf(containerId), grant.appSubmitter);
+    if (application.acls.length === 0) application.acls = launchContext.acls;
     if (plan.shuffleSecret) {
       this.shuffle.admit(application.id, { secret: plan.shuffleSecret, folder: application.folders.local });
     }

@@ -5,6 +5,7 @@ import type { ContainerStatus, NodeId } from '../../shared/protocol/yarn/records
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonToken } from '../../shared/rpc/tokens.ts';
 import { mayReject } from '../../shared/util/promises.ts';
+import { ApplicationAccess } from '../../shared/yarn/access.ts';
 import { YarnTokens } from '../../shared/yarn/tokens.ts';
 import { Commands } from './commands.ts';
 import { ContainerManager } from './container-manager.ts';
@@ -62,7 +63,7 @@ export async function startNodeManager(
     auth: { tokens: tokens.nmVerifier(node.id) },
   });
   nodeId = { ...nodeId, port: listener.address.port };
-  const logs = new LocalLogs(node, folders, (id) => containers.find(id)?.hasEnded === false);
+  const logs = new LocalLogs(node, folders, containers, new ApplicationAccess(settings, setup.superuser));
   httpPort = (await servers?.containerLogs(host, settings.httpPort, logs))?.address.port ?? 0;
 
   const capability = { memoryMb: settings.memoryMb, vcores: settings.vcores };

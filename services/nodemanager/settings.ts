@@ -10,6 +10,8 @@ import {
   within,
 } from '../../shared/config/values.ts';
 import { parseAddress } from '../../shared/host/address.ts';
+import { anonymousUser } from '../../shared/http/settings.ts';
+import { accessSettings } from '../../shared/yarn/access.ts';
 import { isVariableName, type Variable } from './container/environment.ts';
 
 const NM = 'yarn.nodemanager';
@@ -36,6 +38,8 @@ const variables: Parser<Variable[]> = (value) =>
 export const nodeManagerSettings = {
   port: setting(`${NM}.address`, port, '0.0.0.0:0'),
   httpPort: setting(`${NM}.webapp.address`, port, '0.0.0.0:0'),
+  anonymousUser,
+  ...accessSettings,
   memoryMb: setting(`${NM}.resource.memory-mb`, capacity(8192), '-1'),
   vcores: setting(`${NM}.resource.cpu-vcores`, capacity(8), '-1'),
 

@@ -1,26 +1,19 @@
-import { accessList } from '../../shared/config/access-list.ts';
 import { AccessControlException } from '../../shared/protocol/exceptions.ts';
 import { YarnException } from '../../shared/protocol/yarn/exceptions.ts';
+import { ApplicationAccess, type ApplicationRight } from '../../shared/yarn/access.ts';
 import type { Application } from './applications/application.ts';
-import type { Person } from './scheduler/policy.ts';
 import type { Queue } from './scheduler/queue.ts';
 import type { Scheduler } from './scheduler/scheduler.ts';
 import type { ResourceManagerSettings } from './settings.ts';
 
 /** Who may do what to applications and queues. Unless `yarn.acl.enable` is on, everybody may do anything. */
-export class Access {
+export class Access extends ApplicationAccess {
   constructor(
-    private readonly settings: ResourceManagerSettings,
+    settings: ResourceManagerSettings,
     private readonly scheduler: Scheduler,
-    private readonly superuser: string,
-  ) {}
-
-  person(user: string): Person {
-    return { user, groups: this.settings.groups.get(user) ?? [] };
-  }
-
-  isAdministrator(user: string): boolean {
-    return user === this.superuser || this.settings.administrators(this.person(user));
+    superuser: string,
+  ) {
+    super(settings, superuser);
   }
 
   mayAdminister(user: string, queue: Queue): boolean {
@@ -43,15 +36,9 @@ export class Access {
     return this.#may(user, 'APPACCESS_MODIFY_APP', application);
   }
 
-  #may(
-    user: string,
-    wanted: 'APPACCESS_VIEW_APP' | 'APPACCESS_MODIFY_APP',
-    application: Application,
-  ): boolean {
-    const { submission, queue } = application;
-    if (!this.settings.aclsEnabled || user === submission.user || this.isAdministrator(user)) return true;
-    const granted = submission.spec.amContainerSpec?.acls.find(({ accessType }) => accessType === wanted);
-    if (granted !== undefined && accessList(granted.acl)(this.person(user))) return true;
+  #may(user: string, wanted: ApplicationRight, { submission, queue }: Application): boolean {
+    const acls = submission.spec.amContainerSpec?.acls ?? [];
+    if (this.grants(user, wanted, { user: submission.user, acls })) return true;
     return queue !== undefined && this.mayAdminister(user, queue);
   }
 }

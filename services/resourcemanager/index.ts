@@ -15,7 +15,7 @@ import { daemonVerifier } from '../../shared/rpc/tokens.ts';
 import { refreshQueues } from './admin/queues.ts';
 import { prepareForNodes } from './admin/start.ts';
 import { createResourceManager, type ResourceManager } from './resource-manager.ts';
-import { adminService } from './rpc/admin-service.ts';
+import { adminServices } from './rpc/admin-service.ts';
 import { clientService } from './rpc/client-service.ts';
 import { masterService } from './rpc/master-service.ts';
 import { trackerService } from './rpc/tracker-service.ts';
@@ -33,7 +33,7 @@ type Addresses = Readonly<{
 
 export type RunningResourceManager = Addresses &
   Readonly<{
-    refreshQueues(changes?: Readonly<Record<string, string>>): Promise<void>;
+    refreshQueues(changes?: Readonly<Record<string, string>>): Promise<string[]>;
     summary(): ResourceManagerSummary;
     /** For its web server. The answer is held until what it rests on is durable. */
     consult<T>(answer: (manager: ResourceManager) => T | Promise<T>): T | Promise<T>;
@@ -82,16 +82,20 @@ async function serve(host: Host, setup: DaemonSetup, wanted: Addresses): Promise
 
   // An error would end an ApplicationMaster. Left unanswered, it loses its connection at the restart, and retries.
   const outbox = new Outbox({ whenDurable: () => journal.whenDurable()?.catch(() => new Promise(() => {})) });
-  const listen = async ({ port }: Address, service: Service, auth: AuthPolicy): Promise<Address> =>
-    (await serveRpc(host, { port, services: [outbox.guard(service)], auth })).address;
+  const listen = async (
+    { port }: Address,
+    services: readonly Service[],
+    auth: AuthPolicy,
+  ): Promise<Address> =>
+    (await serveRpc(host, { port, services: services.map((each) => outbox.guard(each)), auth })).address;
   const forUsers = { simple: true, proxyUsers: new ProxyUsers(setup.config) };
   const forMasters = { tokens: manager.context.tokens.amRmVerifier() };
   const forDaemons = { tokens: daemonVerifier(setup.secret) };
   const [clientAddress, schedulerAddress, trackerAddress, adminAddress] = await Promise.all([
-    listen(wanted.clientAddress, clientService(manager), forUsers),
-    listen(wanted.schedulerAddress, masterService(manager), forMasters),
-    listen(wanted.trackerAddress, trackerService(manager), forDaemons),
-    listen(wanted.adminAddress, adminService(manager, setup), forUsers),
+    listen(wanted.clientAddress, [clientService(manager)], forUsers),
+    listen(wanted.schedulerAddress, [masterService(manager)], forMasters),
+    listen(wanted.trackerAddress, [trackerService(manager)], forDaemons),
+    listen(wanted.adminAddress, adminServices(manager, setup), forUsers),
   ]);
   return {
     addresses: { clientAddress, schedulerAddress, trackerAddress, adminAddress },

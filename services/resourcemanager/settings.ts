@@ -1,12 +1,11 @@
-import { accessList } from '../../shared/config/access-list.ts';
 import {
   type Configuration,
   ConfigurationError,
   type Settings,
   setting,
 } from '../../shared/config/configuration.ts';
-import { groupMapping } from '../../shared/config/groups.ts';
 import { decimal, durationMs, flag, integer, positiveInteger, within } from '../../shared/config/values.ts';
+import { accessSettings } from '../../shared/yarn/access.ts';
 import { aggregationSettings } from '../../shared/yarn/logs/layout.ts';
 
 export const SILENT_NODE_LIMIT_MS = 10_000;
@@ -34,9 +33,7 @@ const table = {
   ),
   maxPriority: setting('yarn.cluster.max-application-priority', integer, '0'),
   diagnosticsLimitKc: setting('yarn.app.attempt.diagnostics.limit.kc', positiveInteger, '64'),
-  aclsEnabled: setting('yarn.acl.enable', flag, 'false'),
-  administrators: setting('yarn.admin.acl', accessList, '*'),
-  groups: groupMapping,
+  ...accessSettings,
   recoveryWaitMs: setting(
     'yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms',
     within(durationMs('ms'), 0),

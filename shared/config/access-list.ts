@@ -1,7 +1,9 @@
 import { list, type Parser } from './values.ts';
 
+export type Person = Readonly<{ user: string; groups: readonly string[] }>;
+
 /** Whether a user, who is in these groups, is let in. */
-export type AccessList = (person: Readonly<{ user: string; groups: readonly string[] }>) => boolean;
+export type AccessList = (person: Person) => boolean;
 
 /** Hadoop's `user,user group,group`. A `*` is everybody, and a leading space means that no user is named. */
 function parse(value: string): AccessList {

@@ -34,7 +34,14 @@ async function startApplication(confDir: string) {
 }
 
 test("Hadoop's yarn logs reads ours, from the node and from HDFS", async () => {
-  const { confDir } = await (await scratchCli()).up('--nodes', '1');
+  const { confDir } = await (await scratchCli()).up(
+    '--nodes',
+    '1',
+    '--set',
+    'yarn.acl.enable=true',
+    '--set',
+    'yarn.admin.acl=nobody',
+  );
   const { kill, expectSameAsHadoop } = await startApplication(confDir);
   expect(await expectSameAsHadoop('-log_files', 'stdout', '-size', '-14')).toContain(
     ':\n199999\n200000\nEnd',

@@ -276,3 +276,27 @@ test('the FairScheduler’s queues have a shape of their own', async () => {
   });
   expect(stdout).toMatch(/Queue Name : root.ann\n.*SteadyFairShare : <memory : 4096, vCores:0>/s);
 });
+
+test('only those who may view an application get its logs from the node, or its explanation', async () => {
+  const acls = { 'application-acls': { entry: [{ key: 'VIEW_APP', value: 'bob' }] } };
+  const id = await rest.submit('ann', 'echo secret ><LOG_DIR>/stdout; exec sleep 600', {}, acls);
+  onTestFinished(async () => void (await yarn(`application -kill ${id}`)));
+  const logsAs = async (user) => (await yarn(`logs -applicationId ${id}`, user)).stdout;
+  await expect.poll(() => logsAs('ann'), PATIENCE).toContain('secret');
+  expect(await logsAs('bob')).toContain('secret');
+
+  const node = (await rest.send(`GET /apps/${id}?user.name=ann`)).json.app.amHostHttpAddress;
+  const logs = `http://${node}/ws/v1/node/containers/${idsUnder(id).container}/logs`;
+  const statusOf = async (path, headers = {}) => (await fetch(logs + path, { headers })).status;
+  for (const path of ['', '/stdout', '?user.name=eve', '/stdout?user.name=eve'])
+    expect(await statusOf(path)).toBe(403);
+  expect(await statusOf(`/stdout?user.name=${ME}`)).toBe(200);
+  const greeting = await fetch(`${logs}?user.name=bob`, { method: 'OPTIONS' });
+  expect(await statusOf('/stdout', { cookie: greeting.headers.get('set-cookie').split(';')[0] })).toBe(200);
+
+  expect(await yarn(`explain ${id}`, 'eve')).toEqual({
+    exitCode: 255,
+    stdout: '',
+    stderr: `User eve may not view ${id}. Ask as ann, or as an administrator.\n`,
+  });
+});

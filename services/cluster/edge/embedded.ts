@@ -41,8 +41,11 @@ export interface RunningCluster extends Endpoints {
   /** The latest operations on HDFS, oldest first. */
   audit(query?: AuditQuery): AuditEvent[];
   fault(fault: Fault): Promise<void>;
-  /** As `yarn rmadmin -refreshQueues`. `changes` win over the files from then on, and '' brings back a default. */
-  refreshQueues(changes?: ClusterOptions['set']): Promise<void>;
+  /**
+   * As `yarn rmadmin -refreshQueues`. `changes` win over the files from then on, and '' brings back a default.
+   * Returns the settings that have no effect.
+   */
+  refreshQueues(changes?: ClusterOptions['set']): Promise<string[]>;
   stop(): Promise<void>;
 }
 

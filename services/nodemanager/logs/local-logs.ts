@@ -3,8 +3,10 @@ import { chunksOf } from '../../../shared/host/disk-chunks.ts';
 import type { Disk } from '../../../shared/host/host.ts';
 import type { ContainerId } from '../../../shared/protocol/yarn/records.ts';
 import { formatJavaTime } from '../../../shared/util/local-time.ts';
+import type { ApplicationAccess } from '../../../shared/yarn/access.ts';
 import { applicationOf, formatApplicationId, formatContainerId } from '../../../shared/yarn/ids.ts';
 import { footerOf, headerOf, type LogOrigin, rangeOf } from '../../../shared/yarn/logs/excerpt.ts';
+import type { ContainerManager } from '../container-manager.ts';
 import type { Folders } from '../folders.ts';
 import type { NodeContext } from '../node-context.ts';
 
@@ -29,8 +31,17 @@ export class LocalLogs {
   constructor(
     private readonly node: NodeContext,
     private readonly folders: Folders,
-    private readonly isRunning: (id: ContainerId) => boolean,
+    private readonly containers: ContainerManager,
+    private readonly access: ApplicationAccess,
   ) {}
+
+  get anonymousUser(): string {
+    return this.node.settings.anonymousUser;
+  }
+
+  mayView(user: string, id: ContainerId): boolean {
+    return this.access.grants(user, 'APPACCESS_VIEW_APP', this.containers.findApplication(applicationOf(id)));
+  }
 
   list(id: ContainerId): Promise<LocalLog[] | undefined> {
     const applicationLogs = this.folders.logsOf(formatApplicationId(applicationOf(id)));
@@ -44,7 +55,8 @@ export class LocalLogs {
   async *excerpt(id: ContainerId, log: LocalLog, wantedBytes: number): AsyncIterable<Buffer> {
     const origin = this.originOf(id);
     const caveat = `This log file belongs to a running container (${origin.containerId}) and so may not be complete.`;
-    const footer = footerOf(log.name, this.isRunning(id) ? `.${caveat}` : '.');
+    const isRunning = this.containers.find(id)?.hasEnded === false;
+    const footer = footerOf(log.name, isRunning ? `.${caveat}` : '.');
     yield headerOf(origin, 'LOCAL', { ...log, modified: formatJavaTime(log.modifiedMs) });
     yield* chunksOf(this.node.host.disk, log.path, ...rangeOf(log.sizeBytes, wantedBytes));
     yield footer;

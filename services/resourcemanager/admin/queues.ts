@@ -7,12 +7,12 @@ import { choosePolicy } from '../policies.ts';
 const QUEUE_KEYS =
   /^yarn\.(scheduler\.(capacity|fair)|resourcemanager\.(scheduler|monitor\.capacity))\.(?!address$)/;
 
-/** Reads the queues' settings again. If it throws, nothing has changed. */
+/** Reads the queues' settings again. Returns those without effect. If it throws, nothing has changed. */
 export async function refreshQueues(
   { host, scheduler, containers }: Context,
   reread: RereadSettings,
   changes?: Readonly<Record<string, string>>,
-): Promise<void> {
+): Promise<string[]> {
   const { config, keep } = await reread(QUEUE_KEYS, changes);
   const policy = choosePolicy(config);
   if (policy.name !== scheduler.policy.name) {
@@ -30,4 +30,5 @@ export async function refreshQueues(
   if (withoutEffect.length > 0)
     host.log.warn({ withoutEffect }, 'Queues refreshed, but some settings are not honoured');
   else host.log.info({}, 'Queues refreshed');
+  return withoutEffect;
 }

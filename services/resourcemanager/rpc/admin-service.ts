@@ -3,7 +3,10 @@ import type { DaemonSetup } from '../../../shared/config/daemon.ts';
 import { flag, integer } from '../../../shared/config/values.ts';
 import { formatAddress } from '../../../shared/host/address.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
-import { AdministrationProtocol } from '../../../shared/protocol/yarn/administration.ts';
+import {
+  AdministrationProtocol,
+  RefreshReportProtocol,
+} from '../../../shared/protocol/yarn/administration.ts';
 import { present, YarnException } from '../../../shared/protocol/yarn/exceptions.ts';
 import type { NodeId } from '../../../shared/protocol/yarn/records.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
@@ -24,13 +27,14 @@ const graceTimeout = setting(
   '3600',
 );
 
-export function adminService(manager: ResourceManager, setup: DaemonSetup): Service {
+export function adminServices(manager: ResourceManager, setup: DaemonSetup): Service[] {
   const { context, nodes } = manager;
   const { labels, access } = context;
   const { config, rereadSettings } = setup;
   const hasLabels = config.get(labelsEnabled);
   const defaultGraceSeconds = config.get(graceTimeout);
   const resizer = new Resizer(context);
+  let withoutEffect: string[] = [];
 
   function changeLabels(change: () => void): Record<string, never> {
     if (!hasLabels)
@@ -40,9 +44,9 @@ export function adminService(manager: ResourceManager, setup: DaemonSetup): Serv
     return {};
   }
 
-  const unguarded = service(AdministrationProtocol, {
+  const administration = service(AdministrationProtocol, {
     async refreshQueues() {
-      await refreshQueues(context, rereadSettings).catch((error) => {
+      withoutEffect = await refreshQueues(context, rereadSettings).catch((error) => {
         throw error instanceof ConfigurationError
           ? IOException(`Failed to re-init queues : ${error.message}`)
           : error;
@@ -113,7 +117,10 @@ export function adminService(manager: ResourceManager, setup: DaemonSetup): Serv
     await draft.keep();
   }
 
-  return forAdministrators(unguarded, access);
+  const report = service(RefreshReportProtocol, {
+    getSettingsWithoutEffect: () => ({ settings: withoutEffect }),
+  });
+  return [administration, report].map((each) => forAdministrators(each, access));
 }
 
 /** As Hadoop does, it wraps each refusal in a `YarnException`. */

@@ -31,6 +31,15 @@ const NodeResource = message('hadoop.yarn.NodeResourceMapProto', {
   option: optional(2, ResourceOption),
 });
 
+/** Beside Hadoop's protocol, whose answer to a refresh has no room for a warning. Apache's does not serve it. */
+export const RefreshReportProtocol = protocol('minidoop.RefreshReportProtocol', {
+  /** Of the last refresh of the queues that succeeded. */
+  getSettingsWithoutEffect: method(
+    message('minidoop.SettingsWithoutEffectRequest', {}),
+    message('minidoop.SettingsWithoutEffect', { settings: repeated(1, string) }),
+  ),
+});
+
 /** From `yarn rmadmin` to the ResourceManager, at `yarn.resourcemanager.admin.address`. */
 export const AdministrationProtocol = protocol(
   'org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocolPB',

@@ -46,6 +46,18 @@ describe('-refreshQueues', () => {
     }),
   );
 
+  test('names the keys that have no effect, until they are put right', () =>
+    withAdministrator(TWO_QUEUES, async (rig) => {
+      const misspelt = `${CAPACITY}.root.a.maximum-capacty`;
+      rig.files[misspelt] = '50';
+      expect(await rig.rmadmin('-refreshQueues')).toEqual({
+        ...SUCCESS,
+        stderr: `refreshQueues: Without effect: ${misspelt}\n`,
+      });
+      delete rig.files[misspelt];
+      expect(await rig.rmadmin('-refreshQueues')).toEqual(SUCCESS);
+    }));
+
   test('refuses another scheduler', () =>
     withAdministrator({}, async (rig) => {
       rig.files['yarn.resourcemanager.scheduler.class'] =

@@ -81,7 +81,7 @@ class LogsCommand {
       throw new Refusal('The -list_nodes command can be only used with finished applications');
     }
     const { RunningLogs } = await import('./running.ts');
-    const running = new RunningLogs(await this.context.yarn(), this.request.applicationId);
+    const running = new RunningLogs(await this.context.yarn(), this.request.applicationId, this.context.user);
     const selection = await this.#selection();
     if (await this.#show('Running', () => running.containers(selection))) return this.#end(running.problems);
     // Nodes give up their logs when the application ends, which it may have done just now.

@@ -32,6 +32,7 @@ export class RunningLogs {
   constructor(
     private readonly yarn: YarnClient,
     private readonly applicationId: ApplicationId,
+    private readonly user: string,
   ) {}
 
   async *containers(selection: Selection): AsyncIterable<ContainerLogs> {
@@ -43,7 +44,7 @@ export class RunningLogs {
       for (const { nodeId, httpAddress } of known ? [known] : await this.#allNodes()) {
         if ((selection.nodeId ?? nodeId) !== nodeId) continue;
         const url = `http://${httpAddress.replace('http://', '')}/ws/v1/node/containers/${containerId}/logs`;
-        const logs = await listLogs(url).catch((error) => void this.problems.add(reasonOf(error)));
+        const logs = await listLogs(url, this.user).catch((error) => void this.problems.add(reasonOf(error)));
         if (!logs) continue;
         yield { containerId, nodeId, logs };
         break;
@@ -73,8 +74,9 @@ export class RunningLogs {
 }
 
 /** Undefined if the node does not know the container. */
-async function listLogs(url: string): Promise<Log[] | undefined> {
-  const response = await get(url, 'application/json');
+async function listLogs(url: string, user: string): Promise<Log[] | undefined> {
+  const asUser = new URLSearchParams({ 'user.name': user });
+  const response = await get(`${url}?${asUser}`, 'application/json');
   if (!response) return undefined;
   const { containerLogsInfo } = WrappedListing.or(Listing).parse(await response.json());
   return containerLogsInfo.flatMap(({ logAggregationType: place, containerLogInfo }) =>
@@ -84,7 +86,10 @@ async function listLogs(url: string): Promise<Log[] | undefined> {
       modified,
       place,
       async *excerpt(wantedBytes: number) {
-        const log = await get(`${url}/${encodeURIComponent(name)}?size=${wantedBytes}`, 'text/plain');
+        const log = await get(
+          `${url}/${encodeURIComponent(name)}?size=${wantedBytes}&${asUser}`,
+          'text/plain',
+        );
         if (!log?.body)
           throw IOException(`Can not get any logs for the log file: ${name}. It has left its node.`);
         for await (const bytes of log.body) yield Buffer.from(bytes);

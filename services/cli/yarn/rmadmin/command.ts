@@ -1,3 +1,4 @@
+import type { Protocol } from '../../../../shared/protocol/protocol.ts';
 import type { AdministrationProtocol } from '../../../../shared/protocol/yarn/administration.ts';
 import type { NodeId } from '../../../../shared/protocol/yarn/records.ts';
 import type { RpcClient } from '../../../../shared/rpc/client.ts';
@@ -5,7 +6,11 @@ import { UsageError } from '../../dfs/errors.ts';
 import type { YarnContext } from '../tool.ts';
 
 export type AdminContext = YarnContext &
-  Readonly<{ admin(): Promise<RpcClient<typeof AdministrationProtocol>> }>;
+  Readonly<{
+    admin(): Promise<RpcClient<typeof AdministrationProtocol>>;
+    /** To the same port. The caller closes it. */
+    connect<P extends Protocol>(protocol: P): Promise<RpcClient<P>>;
+  }>;
 
 export type AdminCommand = Readonly<{
   /** What follows the command's name. */

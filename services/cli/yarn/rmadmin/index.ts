@@ -5,21 +5,13 @@ import { reasonOf } from '../../admin/tool.ts';
 import { UsageError } from '../../dfs/errors.ts';
 import { GENERIC_OPTIONS_USAGE } from '../../dfs/generic-options.ts';
 import { yarnProgram } from '../tool.ts';
-import { type AdminCommand, type AdminContext, MisuseError, refuseRest } from './command.ts';
+import { type AdminCommand, type AdminContext, MisuseError } from './command.ts';
 import { labelCommands } from './labels.ts';
 import { refreshNodes } from './refresh-nodes.ts';
+import { refreshQueues } from './refresh-queues.ts';
 import { updateNodeResource } from './update-node-resource.ts';
 
 const EXIT_FAILURE = -1;
-
-const refreshQueues: AdminCommand = {
-  usage: '',
-  help: "Read the scheduler's files again. If they are invalid, the running queues stay as they are.",
-  async run({ admin }, args) {
-    refuseRest(args);
-    await (await admin()).call('refreshQueues', {});
-  },
-};
 
 const getGroups: AdminCommand = {
   usage: '[username]',
@@ -70,15 +62,17 @@ export const rmadmin = yarnProgram(async (context, [word, ...args]) => {
   if (!command) return fail(`${name}: Unknown command`, usageOf());
 
   let client: RpcClient<typeof AdministrationProtocol> | undefined;
-  const admin: AdminContext['admin'] = async () => {
-    client ??= new RpcClient(context.host, AdministrationProtocol, {
+  const connect: AdminContext['connect'] = async (protocol) =>
+    new RpcClient(context.host, protocol, {
       address: (await context.clusterConfig()).get(masterAddresses.resourceManagerAdmin),
       user: context.user,
     });
+  const admin: AdminContext['admin'] = async () => {
+    client ??= await connect(AdministrationProtocol);
     return client;
   };
   try {
-    await command.run({ ...context, admin }, args);
+    await command.run({ ...context, admin, connect }, args);
     return 0;
   } catch (error) {
     if (error instanceof MisuseError) return fail(...[error.message, usageOf(word)].filter(Boolean));

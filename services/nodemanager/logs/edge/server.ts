@@ -1,22 +1,33 @@
 // The part of a NodeManager's REST API that `yarn logs` uses.
 import { Readable } from 'node:stream';
+import type { FastifyRequest } from 'fastify';
 import type { Host, Listener } from '../../../../shared/host/host.ts';
 import { serveHttp } from '../../../../shared/http/edge/server.ts';
 import type { ContainerId } from '../../../../shared/protocol/yarn/records.ts';
 import { asError } from '../../../../shared/util/errors.ts';
 import { formatJavaTime } from '../../../../shared/util/local-time.ts';
-import { parseContainerId } from '../../../../shared/yarn/ids.ts';
+import { applicationOf, formatApplicationId, parseContainerId } from '../../../../shared/yarn/ids.ts';
 import type { LocalLog, LocalLogs } from '../local-logs.ts';
+import { cookieFor, namedUser, type UserQuery } from './identity.ts';
 
-type Route = { Params: { container: string; name: string }; Querystring: { size?: string } };
+type Route = { Params: { container: string; name: string }; Querystring: UserQuery & { size?: string } };
 
 const LOGS = '/ws/v1/node/containers/:container/logs';
 /** A file's name has up to 255 bytes, each of which may be escaped. */
 const LONGEST_NAME_CHARS = 3 * 255;
 
 export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Listener> {
-  const find = async (container: string): Promise<{ id: ContainerId; files: LocalLog[] }> => {
+  const find = async (request: FastifyRequest<Route>): Promise<{ id: ContainerId; files: LocalLog[] }> => {
+    const { container } = request.params;
     const id = containerIdOf(container);
+    const user = namedUser(request) ?? logs.anonymousUser;
+    if (!logs.mayView(user, id)) {
+      const application = formatApplicationId(applicationOf(id));
+      throw httpError(
+        403,
+        `User [${user}] is not authorized to view the logs for application ${application}`,
+      );
+    }
     const files = await logs.list(id);
     if (!files) throw httpError(404, `This node has no logs of ${container}`);
     return { id, files };
@@ -27,10 +38,13 @@ export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Li
     fastify: { routerOptions: { maxParamLength: LONGEST_NAME_CHARS } },
     routes(app) {
       // Hadoop's client asks this first, to learn whether it has to authenticate.
-      app.options('/ws/*', async () => '');
+      app.options<Route>('/ws/*', async ({ query }, reply) => {
+        if (query['user.name']) reply.header('set-cookie', cookieFor(query['user.name']));
+        return '';
+      });
 
-      app.get<Route>(LOGS, async ({ params }) => {
-        const { id, files } = await find(params.container);
+      app.get<Route>(LOGS, async (request) => {
+        const { id, files } = await find(request);
         const containerLogInfo = files.map(({ name, sizeBytes, modifiedMs }) => ({
           fileName: name,
           fileSize: `${sizeBytes}`,
@@ -41,8 +55,10 @@ export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Li
         };
       });
 
-      app.get<Route>(`${LOGS}/:name`, async ({ method, params, query: { size } }, reply) => {
-        const { id, files } = await find(params.container);
+      app.get<Route>(`${LOGS}/:name`, async (request, reply) => {
+        const { method, params } = request;
+        const { size } = request.query;
+        const { id, files } = await find(request);
         const file = files.find(({ name }) => name === params.name);
         if (!file) throw httpError(404, `${params.container} has no log named ${params.name}`);
         if (size !== undefined && !/^-?\d+$/.test(size))
