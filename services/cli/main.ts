@@ -6,6 +6,7 @@ import { registerAdminTools } from './admin/index.ts';
 import { exitOnBrokenPipe } from './broken-pipe.ts';
 import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
+import { registerHistory } from './history/index.ts';
 import { registerSubmit } from './submit/index.ts';
 import { registerYarn } from './yarn/index.ts';
 
@@ -23,6 +24,7 @@ registerDfs(program);
 registerAdminTools(program);
 registerYarn(program);
 registerSubmit(program);
+registerHistory(program);
 
 process.stdout.on('error', exitOnBrokenPipe);
 

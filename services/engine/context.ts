@@ -1,5 +1,5 @@
-import { Configuration } from '../../shared/config/configuration.ts';
 import type { Host } from '../../shared/host/host.ts';
+import { blueprintOf, type Request } from './application/application.ts';
 import { type EngineObject, type Travel, travelsAs } from './code.ts';
 import { Driver, type DriverOptions } from './driver/driver.ts';
 import type { EngineListener } from './events.ts';
@@ -11,27 +11,13 @@ import { union } from './rdd/narrow.ts';
 import { RDD } from './rdd/rdd.ts';
 import { textInput, wholeTextInput } from './rdd/text-input.ts';
 import type { Widened } from './rdd/widened.ts';
-import { defaultParallelism, engineSettings, HADOOP_PREFIX } from './settings.ts';
+import { defaultParallelism } from './settings.ts';
 import type { Accumulator, Broadcast } from './variables/handles.ts';
 
-/** `config` is the cluster's, and `conf` has Spark's keys. */
-export type ContextSetup = Omit<DriverOptions, 'settings'> &
-  Readonly<{ conf: Readonly<Record<string, string>> }>;
+export type ContextSetup = Request & Omit<DriverOptions, 'settings'>;
 
-export async function startContext(host: Host, { conf, config, ...setup }: ContextSetup): Promise<Context> {
-  const sparkConfig = new Configuration(conf);
-  const settings = sparkConfig.read(engineSettings);
-  for (const key of sparkConfig.unreadKeys()) {
-    if (!key.startsWith(HADOOP_PREFIX))
-      host.log.warn({}, `The setting ${key} is not supported, and has no effect`);
-  }
-  const flat = Object.entries(conf).map(([key, value]) => [
-    key.startsWith(HADOOP_PREFIX) ? key.slice(HADOOP_PREFIX.length) : key,
-    value,
-  ]);
-  return new Context(
-    await Driver.start(host, { ...setup, settings, config: config.with(Object.fromEntries(flat)) }),
-  );
+export async function startContext(host: Host, setup: ContextSetup): Promise<Context> {
+  return new Context(await Driver.start(host, { ...setup, ...blueprintOf(setup, host.log) }));
 }
 
 /** A running YARN application, and the source of its RDDs. */

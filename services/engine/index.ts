@@ -1,6 +1,7 @@
 // What `minidoop/engine` exports.
 export type { Context } from './context.ts';
 export { type ContextOptions, createContext } from './edge/create-context.ts';
+export { SparkFiles } from './edge/spark-files.ts';
 export { JobCancelledError, JobError } from './errors.ts';
 export type { EngineEvent, EngineListener, ExecutorInfo, StageInfo } from './events.ts';
 export type { CustomPartitioner as Partitioner } from './plan.ts';

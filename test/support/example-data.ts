@@ -51,3 +51,22 @@ export async function savedParts(fs: HdfsClient, folder: string) {
   const texts = await Promise.all(parts.map(({ path }) => fs.readFile(path, 'utf8')));
   return texts.map((part) => part.split('\n').slice(0, -1));
 }
+
+export function sums<K>(pairs: (readonly [K, number])[]) {
+  const totals = new Map<K, number>();
+  for (const [key, amount] of pairs) totals.set(key, (totals.get(key) ?? 0) + amount);
+  return totals;
+}
+
+/** PageRank over `links`, worked out without the engine. */
+export function ranksAfter(rounds: number) {
+  const distinct = [...new Set(links.map(String))].map((link) => link.split(','));
+  const waysOut = sums(distinct.map(([from]) => [from, 1]));
+  let ranks = new Map([...waysOut.keys()].map((page) => [page, 1]));
+  for (let round = 0; round < rounds; round++) {
+    const ranked = distinct.filter(([from]) => ranks.has(from));
+    const received = sums(ranked.map(([from, to]) => [to, ranks.get(from) / waysOut.get(from)]));
+    ranks = new Map([...received].map(([page, sum]) => [page, 0.15 + 0.85 * sum]));
+  }
+  return ranks;
+}

@@ -1,5 +1,6 @@
 import { runContainer } from '../../services/appmaster/index.ts';
 import { SIMULATED_SUPERUSER } from '../../services/cluster/simulated.ts';
+import { YarnApplication } from '../../services/engine/application/yarn-application.ts';
 import { startContext } from '../../services/engine/context.ts';
 import type { EngineEvent } from '../../services/engine/events.ts';
 import { YarnClient } from '../../shared/yarn/index.ts';
@@ -7,6 +8,8 @@ import { withSimulatedCluster } from './simulated-cluster.ts';
 
 type ClusterOptions = Parameters<typeof withSimulatedCluster>[0];
 type World = Parameters<Parameters<typeof withSimulatedCluster>[1]>[0];
+
+const RUNTIME = { program: Buffer.from('a simulated program'), nodeDir: '/usr/bin' };
 
 /** Simulated containers share the driver's heap, so a plan travels as its number. */
 function sharedHeap() {
@@ -56,8 +59,7 @@ function engineOn(world: World, packer: ReturnType<typeof sharedHeap>) {
         config,
         user,
         packer,
-        program: Buffer.from('a simulated program'),
-        nodeDir: '/usr/bin',
+        openApplication: (cluster, blueprint) => YarnApplication.reserve(cluster, blueprint, RUNTIME),
         listener: (event) => events.push(event),
       }),
   };

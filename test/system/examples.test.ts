@@ -16,12 +16,6 @@ async function submit(name: string, ...args: string[]) {
   return stdout.split('\n').slice(0, -1);
 }
 
-function sums<K>(pairs: (readonly [K, number])[]) {
-  const totals = new Map<K, number>();
-  for (const [key, amount] of pairs) totals.set(key, (totals.get(key) ?? 0) + amount);
-  return totals;
-}
-
 const largestFirst = (totals: Map<string, number>) =>
   [...totals].sort(([keyA, a], [keyB, b]) => b - a || (keyA < keyB ? -1 : 1));
 
@@ -31,15 +25,7 @@ test('word count', async () => {
 });
 
 test('PageRank', async () => {
-  const links = [...new Set(data.links.map(String))].map((link) => link.split(','));
-  const waysOut = sums(links.map(([from]) => [from, 1]));
-  let ranks = new Map([...waysOut.keys()].map((page) => [page, 1]));
-  for (let round = 0; round < 3; round++) {
-    const ranked = links.filter(([from]) => ranks.has(from));
-    const received = sums(ranked.map(([from, to]) => [to, ranks.get(from) / waysOut.get(from)]));
-    ranks = new Map([...received].map(([page, sum]) => [page, 0.15 + 0.85 * sum]));
-  }
-
+  const ranks = data.ranksAfter(3);
   await submit('page-rank', '/in/links', '3', '/ranks');
   const saved = (await data.savedParts(cluster.fs, '/ranks')).flat().map((line) => line.split('\t'));
   expect(saved.map(([page]) => page).sort()).toEqual([...ranks.keys()].sort());
@@ -47,8 +33,11 @@ test('PageRank', async () => {
 });
 
 test('log analysis', async () => {
-  const counts = sums(data.requests.map(({ status }) => [status, 1]));
-  const heaviest = largestFirst(sums(data.requests.map(({ path, bytes }) => [path, bytes]))).slice(0, 10);
+  const counts = data.sums(data.requests.map(({ status }) => [status, 1]));
+  const heaviest = largestFirst(data.sums(data.requests.map(({ path, bytes }) => [path, bytes]))).slice(
+    0,
+    10,
+  );
   expect(await submit('log-analysis', '/in/log')).toEqual([
     'Requests by status',
     `${counts.get(200)}\t200 OK`,
@@ -64,7 +53,7 @@ test('log analysis', async () => {
 test('skewed join', async () => {
   const countries = new Map(data.customers);
   const known = data.orders.filter(([customer]) => countries.has(customer));
-  const sales = sums(known.map(([customer, cents]) => [countries.get(customer), cents]));
+  const sales = data.sums(known.map(([customer, cents]) => [countries.get(customer), cents]));
   expect(await submit('skewed-join', '/in/orders', '/in/customers')).toEqual(
     [...sales].map((pair) => pair.join('\t')).sort(),
   );

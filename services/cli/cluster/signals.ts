@@ -1,4 +1,4 @@
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { STOP_SIGNALS } from '../../../shared/host/real/signals.ts';
 
 /** Takes over the signals that would end this process, so that it can clean up first. */
 export function onStopSignal(handle: (signal: NodeJS.Signals) => void): void {

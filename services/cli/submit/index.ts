@@ -18,18 +18,22 @@ export function registerSubmit(program: Command): void {
     .option('--num-executors <count>', 'how many executors to ask for')
     .option('--executor-cores <count>', 'how many cores each executor gets')
     .option('--executor-memory <size>', 'how much memory each executor gets, such as 1g')
-    .option('--files <paths>', 'files for the working folder of each executor (not supported)')
+    .option('--driver-memory <size>', 'how much memory the driver gets in cluster mode')
+    .option('--files <paths>', "files for each container's working folder: PATH[#NAME],...")
+    .option('--archives <paths>', "archives to unpack in each container's working folder: PATH[#NAME],...")
+    .option('--node-archive <path>', 'a .tar.gz of Node.js, for nodes that have none')
     .option('--conf <key=value>', "a setting, under Spark's key; may be repeated", addSetting)
     .passThroughOptions()
     .action(async (job: string, args: string[], _options: unknown, command: Command) => {
-      const [{ submitSettings }, { runJob }] = await Promise.all([
+      const [{ submitSettings }, { findJob, runJob }] = await Promise.all([
         import('./settings.ts'),
         import('./run-job.ts'),
       ]);
-      process.env.MINIDOOP_SUBMIT = JSON.stringify(
-        submitSettings(job, command.optsWithGlobals<SubmitOptions>()),
-      );
-      await runJob(job, args);
+      const options = command.optsWithGlobals<SubmitOptions>();
+      const path = findJob(job);
+      process.env.MINIDOOP_SUBMIT = JSON.stringify(submitSettings(job, options));
+      if (options.deployMode === 'client') await runJob(path, args, { isPrecompiled: false });
+      else await (await import('./cluster-mode.ts')).submitToCluster(path, args);
     });
 }
 

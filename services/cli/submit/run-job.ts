@@ -1,26 +1,37 @@
 import { realpathSync, statSync } from 'node:fs';
 import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import { hasCode } from '../../../shared/util/errors.ts';
+import { stopApplications } from '../../engine/edge/process-keeper.ts';
+import { describeFailure } from './failure.ts';
+import type { HookOptions } from './module-hooks.ts';
 
-/** The job runs in this very process, so its output, exit status and signals need no relaying. */
-export async function runJob(job: string, args: readonly string[]): Promise<void> {
+export function findJob(job: string): string {
   if (!statSync(job, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no job file ${job}`);
   if (!/\.(m?ts|[cm]?js)$/.test(job))
     throw new Error(`A job is a .ts, .js or .mjs file, which ${job} is not`);
+  return realpathSync(job);
+}
 
+/** The job runs in this very process, so its output, exit status and signals need no relaying. */
+export async function runJob(path: string, args: readonly string[], options: HookOptions): Promise<void> {
   // A dynamic import keeps the hooks in a file of their own when the CLI is bundled.
-  const { HOOKS_URL, COMPILE_FAILED } = await import('./module-hooks.ts');
-  register(HOOKS_URL);
+  const { HOOKS_URL } = await import('./module-hooks.ts');
+  register(HOOKS_URL, { data: options });
   process.setSourceMapsEnabled(true);
-  const path = realpathSync(job);
   process.argv = [process.execPath, path, ...args];
-  try {
-    await import(pathToFileURL(path).href);
-  } catch (error) {
-    const isLoadFailure = hasCode(error, COMPILE_FAILED) || hasCode(error, 'ERR_MODULE_NOT_FOUND');
-    console.error(isLoadFailure && error instanceof Error ? error.message : error);
-    // As after any uncaught error: the job's open connections must not keep the process alive.
-    process.exit(1);
-  }
+  let failing: Promise<never> | undefined;
+  // Stopping rejects the job's other actions, which is no news.
+  const failOnce = (error: unknown): Promise<never> => (failing ??= fail(error));
+  process.on('uncaughtException', (error) => {
+    if (process.listenerCount('uncaughtException') === 1) void failOnce(error);
+  });
+  await import(pathToFileURL(path).href).catch(failOnce);
+}
+
+async function fail(error: unknown): Promise<never> {
+  const failure = describeFailure(error);
+  console.error(failure);
+  await stopApplications(failure);
+  // As after any uncaught error: the job's open connections must not keep the process alive.
+  process.exit(1);
 }

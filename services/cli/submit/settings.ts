@@ -7,19 +7,20 @@ const KEYS_OF_FLAGS = {
   numExecutors: 'spark.executor.instances',
   executorCores: 'spark.executor.cores',
   executorMemory: 'spark.executor.memory',
+  driverMemory: 'spark.driver.memory',
+  files: 'spark.files',
+  archives: 'spark.archives',
+  nodeArchive: 'spark.minidoop.nodeArchive',
 } as const;
 
 type Flag = keyof typeof KEYS_OF_FLAGS;
 type Conf = Readonly<Record<string, string>>;
 
 export type SubmitOptions = ClusterLocator &
-  Readonly<Partial<Record<Flag, string>> & { deployMode: 'client' | 'cluster'; files?: string; conf?: Conf }>;
+  Readonly<Partial<Record<Flag, string>> & { deployMode: 'client' | 'cluster'; conf?: Conf }>;
 
 /** What `createContext()` reads from MINIDOOP_SUBMIT. As in spark-submit, a flag wins over `--conf`. */
 export function submitSettings(job: string, options: SubmitOptions): ClusterLocator & { conf: Conf } {
-  if (options.deployMode === 'cluster') throw new Error('--deploy-mode cluster is not supported');
-  if (options.files !== undefined) throw new Error('--files is not supported');
-
   const conf: Record<string, string> = { [KEYS_OF_FLAGS.name]: basename(job), ...options.conf };
   for (const [flag, key] of Object.entries(KEYS_OF_FLAGS)) {
     const value = options[flag as Flag];

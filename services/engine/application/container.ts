@@ -11,6 +11,9 @@ import {
   parseContainerId,
 } from '../../../shared/yarn/index.ts';
 import { type EngineSettings, engineSettings } from '../settings.ts';
+import type { Cluster } from './application.ts';
+import { ENV_PREFIXES, launchEnvironment, variablesUnder } from './environment.ts';
+import { type Attachment, containerFile, NODE_FOLDER, type StagedFiles, stageFiles } from './files.ts';
 
 /** Holds the ApplicationMaster and the executor, and needs nothing but Node.js. */
 export const PROGRAM_FILE = 'minidoop-container.mjs';
@@ -19,62 +22,91 @@ const SETUP_FILE = 'minidoop-setup.json';
 const SECRET_ALIAS = 'minidoop.engine.secret';
 const MIN_OVERHEAD_MB = 384;
 
-export type Role = 'appmaster' | 'executor';
+/** A `driver` container holds the ApplicationMaster too. */
+export type Role = 'appmaster' | 'driver' | 'executor';
 
-export type Setup = Readonly<{
-  driver: Address;
+export type Staging = Readonly<{
   user: string;
   stagingDir: string;
   /** Where to look for `node` before the machine's own PATH. */
   nodeDir: string;
   /** Hadoop's keys and Spark's. */
   config: Readonly<Record<string, string>>;
+  files: StagedFiles;
+}>;
+
+/** For the containers that serve a running driver. */
+export type Setup = Staging & Readonly<{ driver: Address }>;
+
+/** For the container that is to run the driver. */
+export type JobSetup = Staging & Readonly<{ job: Job }>;
+
+export type Job = Readonly<{
+  /** A script in the working folder, and its arguments. */
+  command: readonly [script: string, ...args: string[]];
+  /** The settings that it was submitted with. */
+  conf: Readonly<Record<string, string>>;
+  /** The name of a file that executors have no use for. */
+  driverOnly: string;
 }>;
 
 /** Only the user may read the folder, since the settings can hold passwords. */
-export async function stage(hdfs: HdfsClient, setup: Setup, program: Buffer): Promise<void> {
-  await hdfs.mkdirs(setup.stagingDir, { mode: 0o700 });
-  await Promise.all([
-    hdfs.writeFile(posix.join(setup.stagingDir, PROGRAM_FILE), program),
-    hdfs.writeFile(posix.join(setup.stagingDir, SETUP_FILE), JSON.stringify(setup)),
-  ]);
+export async function stage<S extends Staging>(
+  { host, hdfs }: Cluster,
+  draft: S,
+  attachments: readonly Attachment[],
+  program?: Buffer,
+): Promise<S> {
+  const { stagingDir } = draft;
+  await hdfs.mkdirs(stagingDir, { mode: 0o700 });
+  const files = { ...draft.files, ...(await stageFiles(host.disk, hdfs, stagingDir, attachments)) };
+  if (program) {
+    const path = posix.join(stagingDir, PROGRAM_FILE);
+    await hdfs.writeFile(path, program);
+    files[PROGRAM_FILE] = await containerFile(hdfs, path);
+  }
+  const setup = { ...draft, files };
+  await hdfs.writeFile(posix.join(stagingDir, SETUP_FILE), JSON.stringify(setup));
+  return setup;
 }
 
 export function resourceOf(role: Role, settings: EngineSettings): Resource {
-  const heapMb = heapMbOf(role, settings);
-  const usualOverheadMb = Math.max(MIN_OVERHEAD_MB, Math.floor(heapMb / 10));
-  if (role === 'appmaster') return { memoryMb: heapMb + usualOverheadMb, vcores: 1 };
-  return {
-    memoryMb: heapMb + (settings.executorOverheadMb ?? usualOverheadMb),
-    vcores: settings.executorCores,
-  };
+  const { heapMb, overheadMb = Math.max(MIN_OVERHEAD_MB, Math.floor(heapMb / 10)) } = memoryOf(
+    role,
+    settings,
+  );
+  return { memoryMb: heapMb + overheadMb, vcores: role === 'executor' ? settings.executorCores : 1 };
 }
 
-/** Every container gets all of the staged files. */
 export async function specOf(
   role: Role,
   hdfs: HdfsClient,
-  setup: Setup,
+  setup: Staging,
   secret: Buffer,
 ): Promise<ContainerSpec> {
-  const heapMb = heapMbOf(role, new Configuration(setup.config).read(engineSettings));
-  const staged = await hdfs.list(setup.stagingDir);
+  const config = new Configuration(setup.config);
+  const { heapMb } = memoryOf(role, config.read(engineSettings));
+  // The archives at nodejs.org hold one folder, which is named after the release.
+  const node = NODE_FOLDER in setup.files ? `${NODE_FOLDER}/*/bin/node` : 'node';
+  const variables = variablesUnder(ENV_PREFIXES[role === 'executor' ? role : 'master'], config);
   return {
-    command: `node --max-old-space-size=${heapMb} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
-    environment: { PATH: `${setup.nodeDir.replace(/["$`\\]/g, '\\$&')}:$PATH` },
-    files: Object.fromEntries(
-      staged.map(({ name, path, sizeBytes, modifiedMs }) => [
-        name,
-        { url: hdfs.qualify(path), sizeBytes, modifiedMs },
-      ]),
-    ),
+    command: `${node} --max-old-space-size=${heapMb} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
+    environment: launchEnvironment(variables, setup.nodeDir),
+    files: {
+      ...setup.files,
+      [SETUP_FILE]: await containerFile(hdfs, posix.join(setup.stagingDir, SETUP_FILE)),
+    },
     // Unlike the command and the environment, credentials appear in no log.
     credentials: { tokens: new Map(), secrets: new Map([[SECRET_ALIAS, secret]]) },
   };
 }
 
-function heapMbOf(role: Role, settings: EngineSettings): number {
-  return role === 'appmaster' ? settings.masterMemoryMb : settings.executorMemoryMb;
+function memoryOf(role: Role, settings: EngineSettings): { heapMb: number; overheadMb?: number } {
+  return {
+    appmaster: { heapMb: settings.masterMemoryMb },
+    driver: { heapMb: settings.driverMemoryMb, overheadMb: settings.driverOverheadMb },
+    executor: { heapMb: settings.executorMemoryMb, overheadMb: settings.executorOverheadMb },
+  }[role];
 }
 
 export type ContainerProcess = Readonly<{
@@ -82,20 +114,23 @@ export type ContainerProcess = Readonly<{
   workDir: string;
 }>;
 
-export type Container = Readonly<{
+export type Container<S extends Staging = Setup> = Readonly<{
   id: ContainerId;
   workDir: string;
-  setup: Setup;
+  setup: S;
   config: Configuration;
   settings: EngineSettings;
   credentials: Credentials;
   secret: Buffer;
 }>;
 
-export async function readContainer(disk: Disk, { env, workDir }: ContainerProcess): Promise<Container> {
+export async function readContainer<S extends Staging = Setup>(
+  disk: Disk,
+  { env, workDir }: ContainerProcess,
+): Promise<Container<S>> {
   const { CONTAINER_ID: id, HADOOP_TOKEN_FILE_LOCATION: tokenFile } = env;
   if (!id || !tokenFile) throw new Error('This program runs only in a YARN container');
-  const setup: Setup = JSON.parse(String(await disk.readFile(posix.join(workDir, SETUP_FILE))));
+  const setup: S = JSON.parse(String(await disk.readFile(posix.join(workDir, SETUP_FILE))));
   const credentials = decodeCredentials(await disk.readFile(tokenFile));
   const secret = credentials.secrets.get(SECRET_ALIAS);
   if (!secret) throw new Error(`The container's credentials lack ${SECRET_ALIAS}`);

@@ -9,9 +9,10 @@ import { decodeRecords, gather } from '../records/codec.ts';
 import type { Job } from '../scheduler/types.ts';
 import { Checkpoints } from './checkpoints.ts';
 import type { JobRunner } from './job-runner.ts';
+import type { Keeper } from './keeper.ts';
 
 export type SessionSetup = Pick<Engine, 'hdfs' | 'settings' | 'expectRead'> &
-  Readonly<{ applicationId: string; random: Random; packer: CodePacker; runner: JobRunner }>;
+  Readonly<{ applicationId: string; random: Random; keeper: Keeper; packer: CodePacker; runner: JobRunner }>;
 
 type Action = {
   readonly group: string | undefined;
@@ -35,7 +36,7 @@ export class DriverSession implements Session {
   async perform<T>(body: (engine: Engine) => Promise<T>): Promise<T> {
     if (this.#closedBy) throw this.#closedBy;
     const action: Action = { group: this.jobGroup, jobs: new Set() };
-    const work = body(this.#engineFor(action));
+    const work = this.setup.keeper.hold(body(this.#engineFor(action)));
     this.#actions.set(action, work);
     return work.finally(() => this.#actions.delete(action));
   }

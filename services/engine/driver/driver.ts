@@ -1,45 +1,58 @@
-import { HdfsClient } from '../../../shared/hdfs/index.ts';
+import type { HdfsClient } from '../../../shared/hdfs/index.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { type Revocable, revocable } from '../../../shared/host/revocable.ts';
+import { RpcConnectionError } from '../../../shared/rpc/client.ts';
 import { serveRpc } from '../../../shared/rpc/server.ts';
 import { deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
-import { YarnClient } from '../../../shared/yarn/index.ts';
-import { type Blueprint, YarnApplication } from '../application/yarn-application.ts';
+import {
+  type Application,
+  type ApplicationOpener,
+  type Blueprint,
+  type Cluster,
+  connect,
+} from '../application/application.ts';
 import type { CodePacker } from '../code.ts';
 import type { EngineEvent, EngineListener } from '../events.ts';
+import { EventLog } from '../history/event-log.ts';
 import { membership } from '../protocol.ts';
-import { type EngineSettings, MASTER_RETRY_MS } from '../settings.ts';
+import type { EngineSettings } from '../settings.ts';
 import { SharedVariables } from '../variables/shared-variables.ts';
 import { DriverSession } from './driver-session.ts';
 import { JobRunner } from './job-runner.ts';
+import { type Keeper, type Kept, NO_KEEPER } from './keeper.ts';
 import { MasterLink } from './master-link.ts';
 
-const SECRET_BYTES = 32;
-
-export type DriverOptions = Blueprint & Readonly<{ packer: CodePacker; listener?: EngineListener }>;
+export type DriverOptions = Blueprint &
+  Readonly<{
+    openApplication: ApplicationOpener;
+    packer: CodePacker;
+    listener?: EngineListener;
+    keeper?: Keeper;
+  }>;
 
 /** One application's life, from its submission until nothing of it is left on the cluster. */
-export class Driver {
+export class Driver implements Kept {
   readonly listeners = new Set<EngineListener>();
   readonly settings: EngineSettings;
   readonly variables: SharedVariables;
   readonly session: DriverSession;
+  readonly hdfs: HdfsClient;
+  readonly #keeper: Keeper;
   readonly #runner: JobRunner;
   readonly #master: MasterLink;
   readonly #started = deferred();
+  #eventLog: EventLog | undefined;
+  #isCutOff = false;
   #end: Promise<void> | undefined;
 
   /** Resolves once the ApplicationMaster runs. */
   static async start(parent: Host, options: DriverOptions): Promise<Driver> {
     const life = revocable(parent);
-    const { host } = life;
     try {
-      const access = { config: options.config, user: options.user, retryForMs: MASTER_RETRY_MS };
-      const cluster = { host, hdfs: new HdfsClient(host, access), yarn: new YarnClient(host, access) };
-      const application = await YarnApplication.reserve(cluster, options);
-      const driver = new Driver(life, cluster.hdfs, application, options);
-      await driver.#launch();
+      const cluster = connect(life.host, options);
+      const driver = new Driver(life, cluster, await options.openApplication(cluster, options), options);
+      await driver.#launch(options.user);
       return driver;
     } catch (error) {
       await life.revoke();
@@ -49,12 +62,14 @@ export class Driver {
 
   private constructor(
     private readonly life: Revocable,
-    readonly hdfs: HdfsClient,
-    private readonly application: YarnApplication,
+    private readonly cluster: Cluster,
+    private readonly application: Application,
     options: DriverOptions,
   ) {
     const { clock, random } = life.host;
     this.settings = options.settings;
+    this.hdfs = cluster.hdfs;
+    this.#keeper = options.keeper ?? NO_KEEPER;
     if (options.listener) this.listeners.add(options.listener);
     this.variables = new SharedVariables(options.packer, (id) =>
       this.#runner.executors.tellAll({ dropVariable: id }),
@@ -65,7 +80,7 @@ export class Driver {
       executorsWanted: (count) => this.#master.want(count),
       executorReleased: (id) => this.#master.release(id),
       executorLost: (id) => this.#master.replace(id),
-      gaveUp: (reason) => void this.#shutDown(reason),
+      gaveUp: (reason) => void this.stop(reason),
     });
     this.#master = new MasterLink(clock, this.settings, {
       arrived: (attempt) => this.#masterArrived(attempt),
@@ -73,8 +88,9 @@ export class Driver {
       containerEnded: (id, reason) => this.#runner.executors.writeOff(id, reason),
     });
     this.session = new DriverSession({
-      hdfs,
+      hdfs: this.hdfs,
       random,
+      keeper: this.#keeper,
       settings: this.settings,
       applicationId: application.id,
       packer: options.packer,
@@ -89,22 +105,51 @@ export class Driver {
     return this.application.id;
   }
 
-  stop(): Promise<void> {
-    return this.#shutDown(undefined);
+  /** Never rejects: a job's results are no less right because the cluster went away before the clean-up. */
+  stop(failure?: string): Promise<void> {
+    this.#end ??= this.#keeper.hold(
+      this.#cleanUp(failure)
+        .catch(
+          (err) =>
+            this.#isCutOff ||
+            this.life.host.log.warn({ err }, `Could not clean up after ${this.applicationId}`),
+        )
+        .then(() => this.life.revoke())
+        .then(() => this.#keeper.release(this)),
+    );
+    return this.#end;
   }
 
-  async #launch(): Promise<void> {
-    const { host } = this.life;
+  abandon(reason: string): void {
+    this.#isCutOff = true;
+    void this.stop(reason);
+    this.cluster.yarn.close();
+    this.cluster.hdfs.close();
+  }
+
+  async #launch(user: string): Promise<void> {
+    this.#keeper.adopt(this);
     try {
-      const secret = host.random.bytes(SECRET_BYTES);
-      const services = [this.#master.service, this.#runner.executors.service, this.variables.service];
-      const { address } = await serveRpc(host, { port: 0, services, auth: membership(secret).auth });
-      await this.application.submit(address, secret);
-      await Promise.race([this.#started.promise, this.#watchApplication()]);
+      await Promise.race([this.#started.promise, this.#submit(user)]);
+      await this.#started.promise;
     } catch (error) {
-      await this.#shutDown(asError(error).message);
+      await this.stop(asError(error).message);
       throw error;
     }
+  }
+
+  async #submit(user: string): Promise<void> {
+    const { application, settings, cluster } = this;
+    if (settings.logsEvents) {
+      const header = { applicationId: application.id, name: settings.appName, user };
+      this.#eventLog = await EventLog.create(cluster, settings.eventLogDir, application.runId, header);
+      this.listeners.add((event) => this.#eventLog?.add(event));
+    }
+    const services = [this.#master.service, this.#runner.executors.service, this.variables.service];
+    const { auth } = membership(application.secret);
+    const { address } = await serveRpc(cluster.host, { port: 0, services, auth });
+    await application.summonMaster(address);
+    await this.#watchApplication();
   }
 
   #masterArrived(attempt: number): void {
@@ -115,7 +160,13 @@ export class Driver {
 
   /** YARN either starts another ApplicationMaster or ends the application. */
   #awaitMaster(): void {
-    this.#watchApplication().catch((error) => this.#shutDown(asError(error).message));
+    this.#watchApplication().catch((error) => {
+      const { message } = asError(error);
+      // Every call of a clean-up would wait for the cluster as long again.
+      if (error instanceof RpcConnectionError)
+        this.abandon(`${this.applicationId} has lost its cluster. ${message}`);
+      else void this.stop(message);
+    });
   }
 
   #watchApplication(): Promise<void> {
@@ -123,21 +174,15 @@ export class Driver {
     return this.application.watchUntil(over, (event) => this.#announce(event));
   }
 
-  /** Never rejects: a job's results are no less right because the cluster went away before the clean-up. */
-  #shutDown(failure: string | undefined): Promise<void> {
-    this.#end ??= this.#cleanUp(failure)
-      .catch((err) => this.life.host.log.warn({ err }, `Could not clean up after ${this.applicationId}`))
-      .then(() => this.life.revoke());
-    return this.#end;
-  }
-
   async #cleanUp(failure: string | undefined): Promise<void> {
-    const closed = this.session.close(failure ?? 'The context has been stopped');
+    const reason = failure ?? 'The context has been stopped';
+    this.#started.reject(new Error(reason));
+    const closed = this.session.close(reason);
     // Executors are about to go, and that is no news.
     this.listeners.clear();
     const masterWasTold = this.#master.connected;
     this.#master.finish(failure);
-    await closed;
+    await Promise.all([closed, this.#eventLog?.close(failure)]);
     await this.application.remove({ masterWasTold });
   }
 

@@ -2,18 +2,39 @@
 import type { Logger } from '../../../shared/host/host.ts';
 import { silentLog } from '../../../shared/host/log.ts';
 import { asError } from '../../../shared/util/errors.ts';
-import type { EngineEvent, StageInfo } from '../events.ts';
+import type { EngineEvent, EngineListener, StageInfo } from '../events.ts';
+import { ProgressBar } from './progress-bar.ts';
+
+let bar: ProgressBar | undefined;
+
+function print(line: string): void {
+  bar?.erase();
+  process.stderr.write(`${line}\n`);
+}
 
 function warn(fields: object, message: string): void {
-  const cause = 'err' in fields ? `: ${asError(fields.err).message}` : '';
-  process.stderr.write(`minidoop: ${message}${cause}\n`);
+  print(`minidoop: ${message}${'err' in fields ? `: ${asError(fields.err).message}` : ''}`);
 }
 
 export const terminalLog: Logger = { ...silentLog, warn, error: warn };
 
-export function printProgress(event: EngineEvent): void {
-  const line = describe(event);
-  if (line) process.stderr.write(`${line}\n`);
+/** On a terminal, a bar takes the place of the lines about stages. */
+export function progressPrinter(): EngineListener {
+  const printLine = progressLines(print);
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return printLine;
+  const own = new ProgressBar(process.stderr);
+  bar = own;
+  return (event) => {
+    own.note(event);
+    if (event.kind !== 'stageStarted' && event.kind !== 'stageFinished') printLine(event);
+  };
+}
+
+export function progressLines(write: (line: string) => void): EngineListener {
+  return (event) => {
+    const line = describe(event);
+    if (line) write(line);
+  };
 }
 
 function describe(event: EngineEvent): string | undefined {

@@ -5,6 +5,8 @@ import { buildSync } from 'esbuild';
 
 export const PROJECT_DIR = join(import.meta.dirname, '../../..');
 
+const LIBRARIES = ['esbuild', 'commander', 'eslint-scope'];
+
 /** `minidoop submit` and the code packer, bundled and laid out as npm installs them. */
 export function install() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'minidoop-submit-')));
@@ -17,11 +19,11 @@ export function install() {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    external: ['esbuild', 'commander', 'eslint-scope'],
+    external: [...LIBRARIES, 'level'],
   });
   const manifest = { name: 'minidoop', type: 'module', exports: { './engine': './dist/engine.js' } };
   writeFileSync(join(packageDir, 'package.json'), JSON.stringify(manifest));
-  for (const name of ['esbuild', 'commander', 'eslint-scope']) {
+  for (const name of LIBRARIES) {
     symlinkSync(join(PROJECT_DIR, 'node_modules', name), join(modules, name));
   }
 

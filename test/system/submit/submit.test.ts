@@ -73,8 +73,6 @@ const failures = [
     [],
     /Error: boom\n.*job\.ts:4:7/,
   ],
-  ['cluster mode', '', ['--deploy-mode', 'cluster'], /--deploy-mode cluster is not supported/],
-  ['--files', '', ['--files', 'a'], /--files is not supported/],
   ['a setting without a value', '', ['--conf', 'a'], /Expected KEY=VALUE/],
   ['a missing job', '', ['other.ts'], /There is no job file other\.ts/],
 ];

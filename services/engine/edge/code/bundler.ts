@@ -1,12 +1,29 @@
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join, relative } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import type * as Esbuild from 'esbuild';
 import type { PackageFile, Packages } from './shipment.ts';
 
 const load = createRequire(import.meta.url);
 
+export interface Packager {
+  bundle(files: Iterable<PackageFile>): Packages;
+}
+
+/** For packages that every container has got, in the folder that `name` links to. */
+export function shippedIn(workDir: string, name: string): Packager {
+  const root = realpathSync(join(workDir, name));
+  return {
+    bundle: (files) => ({
+      files: [...files].map((file) => ({ ...file, shippedPath: join(name, relative(root, file.path)) })),
+      prefersInstalled: true,
+    }),
+  };
+}
+
 /** Packs npm packages for machines that don't have them. */
-export class Bundler {
+export class Bundler implements Packager {
   readonly #bundles = new Map<string, Packages>();
 
   /** One bundle for all the files, so that a module which two of them share exists only once. */

@@ -28,10 +28,14 @@ export class ModuleLoader {
   }
 
   async #exportsOf({ files, bundle, prefersInstalled }: Packages): Promise<unknown[]> {
-    const missing = files.filter(({ path }) => !existsSync(path)).map(({ path }) => path);
+    const local = files.map(({ path, shippedPath = path, isModule }) => ({
+      path: resolve(shippedPath),
+      isModule,
+    }));
+    const missing = local.filter(({ path }) => !existsSync(path)).map(({ path }) => path);
     if (prefersInstalled && missing.length === 0) {
       return Promise.all(
-        files.map(({ path, isModule }) => (isModule ? import(pathToFileURL(path).href) : load(path))),
+        local.map(({ path, isModule }) => (isModule ? import(pathToFileURL(path).href) : load(path))),
       );
     }
     if (!bundle) {

@@ -1,6 +1,6 @@
 // The driver's half. A function's text says which variables it uses, and V8's inspector gives their values.
 import type { CodePacker } from '../../code.ts';
-import { Bundler } from './bundler.ts';
+import { Bundler, type Packager } from './bundler.ts';
 import { ClosureReader } from './closure-reader.ts';
 import { ExportIndex } from './export-index.ts';
 import { FunctionFinder } from './function-finder.ts';
@@ -8,7 +8,8 @@ import { Inspector } from './inspector.ts';
 import { encodeShipment } from './shipment.ts';
 import { Snapshot } from './snapshot.ts';
 
-export function createCodePacker(): CodePacker {
+/** `packager` gets packages to executors. */
+export function createCodePacker(packager: Packager = new Bundler()): CodePacker {
   const inspector = new Inspector();
   const finder = new FunctionFinder(inspector);
   const tools = {
@@ -16,7 +17,6 @@ export function createCodePacker(): CodePacker {
     closures: new ClosureReader(inspector, finder),
     exports: new ExportIndex(inspector),
   };
-  const bundler = new Bundler();
   return {
     pack(value) {
       tools.exports.markStale();
@@ -25,7 +25,7 @@ export function createCodePacker(): CodePacker {
         root,
         parts,
         scripts: scripts.map(({ origin }) => origin),
-        packages: packageFiles.size > 0 ? bundler.bundle(packageFiles) : undefined,
+        packages: packageFiles.size > 0 ? packager.bundle(packageFiles) : undefined,
       });
     },
   };

@@ -73,6 +73,8 @@ export interface SourceMapData {
 export interface PackageFile {
   readonly path: string;
   readonly isModule: boolean;
+  /** In cluster mode: where every container has it, from its working folder. */
+  readonly shippedPath?: string;
 }
 
 export interface Packages {
