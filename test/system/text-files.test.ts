@@ -25,13 +25,9 @@ test('a compressed file is one partition, with all of its members', async () => 
   await fs.writeFile('/mixed/a.gz', members);
   await fs.writeFile('/mixed/b.deflate', deflateSync(text));
   await fs.writeFile('/mixed/c.gz', '');
-  expect(await sc.textFile('/mixed', 9).glom().collect()).toEqual([
-    ['é', 'half a line', ...lines],
-    lines,
-    [],
-  ]);
+  expect(await sc.textFile('/mixed', 9).glom().collect()).toEqual([['é', 'half a line', ...lines], lines]);
   expect(await sc.textFile('/mixed').first()).toBe('é');
-  expect(await sc.wholeTextFiles('/mixed/b*').values().collect()).toEqual([text]);
+  expect(await sc.wholeTextFiles('/mixed/[bc]*').values().collect()).toEqual([text, '']);
 });
 
 test('saveAsTextFile packs with gzip, empty partitions too', async () => {

@@ -58,12 +58,13 @@ function inputOf(engine: Engine, name: string, partitions: readonly InputPartiti
   );
 }
 
-/** A split for each block, or smaller ones where `goalBytes` asks for that. An empty or compressed file has one. */
+/** A split for each block, or smaller ones where `goalBytes` asks for that. A compressed file can't be split. */
 export function splitsOf(
   file: Pick<FileStatus, 'path' | 'sizeBytes' | 'blockSizeBytes'>,
   goalBytes: number,
 ): Split[] {
   const { path, sizeBytes, blockSizeBytes } = file;
+  if (sizeBytes === 0) return [];
   if (codecOfFile(path)) return [{ path, start: 0, end: sizeBytes }];
   const splitBytes = Math.max(1, Math.min(goalBytes, blockSizeBytes));
   const splits: Split[] = [];

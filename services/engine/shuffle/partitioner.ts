@@ -37,10 +37,11 @@ function rangeOf(key: unknown, bounds: readonly unknown[]): number {
 }
 
 /** Cuts the keys into ranges of about as many records each. Few distinct keys give fewer ranges. */
-export function rangeBounds(samples: readonly KeySample[], rangeCount: number): unknown[] {
+export function rangeBounds(samples: readonly KeySample[], mostRanges: number): unknown[] {
   const candidates = samples
     .flatMap(({ recordCount, keys }) => keys.map((key) => ({ key, standsFor: recordCount / keys.length })))
     .sort((a, b) => compareKeys(a.key, b.key));
+  const rangeCount = Math.min(mostRanges, candidates.length);
   const recordsPerRange = samples.reduce((sum, { recordCount }) => sum + recordCount, 0) / rangeCount;
   const bounds: unknown[] = [];
   let recordsSoFar = 0;

@@ -75,7 +75,7 @@ test.each([
   { sizeBytes: 211, goalBytes: 1000, ends: [100, 200, 211] },
   { sizeBytes: 5, goalBytes: 2, ends: [2, 4, 5] },
   { sizeBytes: 2, goalBytes: 0, ends: [1, 2] },
-  { sizeBytes: 0, goalBytes: 0, ends: [0] },
+  { sizeBytes: 0, goalBytes: 0, ends: [] },
 ])(
   '$sizeBytes bytes in blocks of 100, with a goal of $goalBytes, split at $ends',
   ({ sizeBytes, goalBytes, ends }) => {

@@ -214,5 +214,6 @@ describe('keys', () => {
     ];
     expect(rangeBounds(samples, 2)).toEqual([20]);
     expect(rangeBounds([{ recordCount: 4, keys: [7, 7, 7, 7] }], 4)).toEqual([7]);
+    expect(rangeBounds([{ recordCount: 2, keys: [1, 2] }], 5)).toEqual([1]);
   });
 });
