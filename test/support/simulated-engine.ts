@@ -2,6 +2,7 @@ import { runContainer } from '../../services/appmaster/index.ts';
 import { SIMULATED_SUPERUSER } from '../../services/cluster/simulated.ts';
 import { YarnApplication } from '../../services/engine/application/yarn-application.ts';
 import { startContext } from '../../services/engine/context.ts';
+import type { Keeper } from '../../services/engine/driver/keeper.ts';
 import type { EngineEvent } from '../../services/engine/events.ts';
 import { YarnClient } from '../../shared/yarn/index.ts';
 import { withSimulatedCluster } from './simulated-cluster.ts';
@@ -53,12 +54,13 @@ function engineOn(world: World, packer: ReturnType<typeof sharedHeap>) {
     yarn: new YarnClient(world.host, { config, user }),
     eventsOf: <Kind extends EngineEvent['kind']>(kind: Kind) =>
       events.filter((event): event is EngineEvent & { kind: Kind } => event.kind === kind),
-    start: (conf: Record<string, string> = {}) =>
+    start: (conf: Record<string, string> = {}, keeper?: Keeper) =>
       startContext(driver.host, {
         conf,
         config,
         user,
         packer,
+        keeper,
         openApplication: (cluster, blueprint) => YarnApplication.reserve(cluster, blueprint, RUNTIME),
         listener: (event) => events.push(event),
       }),

@@ -40,7 +40,7 @@ export function progressLines(write: (line: string) => void): EngineListener {
 function describe(event: EngineEvent): string | undefined {
   switch (event.kind) {
     case 'applicationWaiting':
-      return `${event.applicationId} is waiting: ${event.reason}`;
+      return `${event.applicationId} is waiting: ${event.reason || 'its ApplicationMaster is starting'}`;
     case 'applicationStarted':
       return `${event.applicationId} is running${event.attempt > 1 ? ` again, as attempt ${event.attempt}` : ''}`;
     case 'executorAdded':

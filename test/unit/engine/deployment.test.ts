@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { type Kept, NO_KEEPER } from '../../../services/engine/driver/keeper.ts';
 import { ProgressBar } from '../../../services/engine/edge/progress-bar.ts';
 import { readHistory } from '../../../services/engine/history/history.ts';
 import { sleep } from '../../../shared/host/time.ts';
+import { until } from '../../support/simulated-cluster.ts';
 import { withSimulatedEngine } from '../../support/simulated-engine.ts';
 
 test('what cannot be shipped is refused with the reason, and leaves nothing behind', () =>
@@ -19,6 +21,28 @@ test('what cannot be shipped is refused with the reason, and leaves nothing behi
     ] as const;
     for (const [conf, reason] of refusals) await expect(start(conf)).rejects.toThrow(reason);
     expect([await fs.list('.minidoopStaging'), await yarn.list()]).toEqual([[], []]);
+  }));
+
+test('an application that is interrupted in its queue is killed', () =>
+  withSimulatedEngine({ nodes: 1 }, async ({ start, cluster, host, eventsOf, yarn, fs }) => {
+    await cluster.fault({ kind: 'kill', target: 'nm1' });
+    await sleep(host.clock, 15_000);
+    let driver: Kept;
+    const outcome = start({}, { ...NO_KEEPER, adopt: (kept) => (driver = kept) }).catch(String);
+    await until(host.clock, () => eventsOf('applicationWaiting').length > 0);
+    await driver.stop('Interrupted');
+    expect(await outcome).toBe('Error: Interrupted');
+    expect([await yarn.list(), await fs.list('.minidoopStaging')]).toMatchObject([[{ state: 'KILLED' }], []]);
+  }));
+
+test('a driver that loses its cluster waits for it once, and not again to clean up', () =>
+  withSimulatedEngine({ nodes: 1 }, async ({ start, cluster, host }) => {
+    const sc = await start({ 'spark.eventLog.enabled': 'true' });
+    for (const target of ['rm1', 'nn1', 'nm1', 'dn1']) await cluster.fault({ kind: 'kill', target });
+    const lostAtMs = host.clock.monotonicMs();
+    await expect(sc.parallelize([1]).count()).rejects.toThrow('has lost its cluster');
+    await sc.stop();
+    expect(host.clock.monotonicMs() - lostAtMs).toBeLessThan(35_000);
   }));
 
 test("an event log can be read after the driver's crash, and after its stop", () =>
