@@ -1,5 +1,5 @@
 import { invariant } from '../../../shared/util/errors.ts';
-import { aggregate, combine } from '../operators/combine.ts';
+import { aggregate, combine, combinePartly } from '../operators/combine.ts';
 import { meet } from '../operators/meet.ts';
 import { cartesian, concat, zip } from '../operators/pairing.ts';
 import { count, deal, glom, limit, lookup, number, range } from '../operators/positional.ts';
@@ -83,6 +83,8 @@ function apply(link: Link, inputs: readonly Batches[], partition: number, task: 
       return lookup(only(inputs), link.encodedKey);
     case 'limit':
       return limit(only(inputs), link.count);
+    case 'combinePartly':
+      return combinePartly(link.feed(only(inputs)), link.aggregator, memory);
     case 'combine':
       return combine(only(inputs), link.aggregator, link.phase, memory);
     case 'meet':

@@ -1,13 +1,18 @@
 import { invariant } from '../../../shared/util/errors.ts';
-import type { Batches, Operator, Partitioner, StagePlan, Step, Transform } from '../plan.ts';
+import type { Aggregator, Batches, Operator, Partitioner, StagePlan, Step, Transform } from '../plan.ts';
 import { encodeBatch } from '../records/codec.ts';
+import type { Columns } from '../records/keys.ts';
 import type { LocalAccumulator } from '../variables/stand-ins.ts';
-import { fuse, isStep } from './steps.ts';
+import { fuse, fuseToColumns, isStep } from './steps.ts';
 
 /** Bounds the size and the nesting of a compiled loop. */
 const MAX_FUSED_STEPS = 64;
 
-export type Link = Transform | Readonly<{ kind: 'steps'; run(input: Batches): Batches }>;
+export type Link =
+  | Transform
+  | Readonly<{ kind: 'steps'; run(input: Batches): Batches }>
+  /** A partial combine, with the steps that lead up to it. */
+  | Readonly<{ kind: 'combinePartly'; aggregator: Aggregator; feed(input: Batches): AsyncIterable<Columns> }>;
 
 /** A stage's plan on an executor. Its tasks share the compiled loops, and so V8's optimized code for them. */
 export class LoadedPlan {
@@ -39,17 +44,26 @@ export class LoadedPlan {
   }
 
   #compile(datasetIds: readonly number[], name: string): Link[] {
-    const runs: (Step[] | Transform)[] = [];
+    const links: Link[] = [];
+    const steps: Step[] = [];
+    const nextName = (): string => `${name}/${links.length}`;
+    const endSteps = (): void => {
+      if (steps.length > 0) links.push({ kind: 'steps', run: fuse(steps.splice(0), nextName()) });
+    };
     for (const id of datasetIds) {
       const operator = this.#operators.get(id);
       invariant(operator, 'a recipe names an operator that its plan lacks');
-      const last = runs.at(-1);
-      if (!isStep(operator)) runs.push(operator);
-      else if (Array.isArray(last) && last.length < MAX_FUSED_STEPS) last.push(operator);
-      else runs.push([operator]);
+      if (isStep(operator)) {
+        if (steps.push(operator) === MAX_FUSED_STEPS) endSteps();
+      } else if (operator.kind === 'combine' && operator.phase === 'partial') {
+        const feed = fuseToColumns(steps.splice(0), nextName());
+        links.push({ kind: 'combinePartly', aggregator: operator.aggregator, feed });
+      } else {
+        endSteps();
+        links.push(operator);
+      }
     }
-    return runs.map((run, index) =>
-      Array.isArray(run) ? { kind: 'steps', run: fuse(run, `${name}/${index}`) } : run,
-    );
+    endSteps();
+    return links;
   }
 }

@@ -1,6 +1,6 @@
 import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Aggregator, Batches, Phase } from '../plan.ts';
-import { asPair } from '../records/keys.ts';
+import { type Columns, columnsOf } from '../records/keys.ts';
 import { itself, totallingOf } from './aggregators.ts';
 import { byKey, fits, type Table } from './keyed/by-key.ts';
 import type { Placed } from './keyed/placed.ts';
@@ -17,7 +17,6 @@ const PAUSE_FACTOR = 16;
 /** Keys leave in the order first seen. */
 export function combine(input: Batches, aggregator: Aggregator, phase: Phase, memory: TaskMemory): Batches {
   const totalling = totallingOf(aggregator);
-  if (phase === 'partial') return combinePartly(input, totalling, memory);
   const adding = phase === 'final' ? { create: itself, add: totalling.merge } : totalling;
   return totalByKey([input], [adding], memory);
 }
@@ -52,11 +51,7 @@ class TotalsTable implements Table {
   }
 
   add(side: number, { records, places }: Placed): void {
-    const adding = this.#addings[side] as Adding;
-    for (let index = 0; index < records.length; index++) {
-      const pair = asPair(records[index]);
-      this.#totals.add(pair[0], pair[1], places[index] as number, adding);
-    }
+    this.#totals.add(columnsOf(records), this.#addings[side] as Adding, places);
   }
 
   *contents(): Iterable<readonly [number, Placed]> {
@@ -72,19 +67,27 @@ class TotalsTable implements Table {
  * Empties its table into the shuffle instead of spilling. However often that happens, keys first appear in the
  * same order as in the input, and that is all that the final combine's order depends on.
  */
-async function* combinePartly(input: Batches, adding: Adding, memory: TaskMemory): Batches {
+export async function* combinePartly(
+  input: AsyncIterable<Columns>,
+  aggregator: Aggregator,
+  memory: TaskMemory,
+): Batches {
+  const adding = totallingOf(aggregator);
   const lease = memory.lease();
   let totals = new Totals();
   let added = 0;
   let toPass = 0;
-  for await (const batch of input) {
+  for await (const columns of input) {
+    const { keys, values } = columns;
     if (toPass > 0) {
-      toPass -= batch.length;
-      yield batch.map((record) => [asPair(record)[0], adding.create(asPair(record)[1])]);
+      toPass -= keys.length;
+      yield keys.map((key, row) => [key, adding.create(values[row])]);
       continue;
     }
-    addAll(totals, batch, adding);
-    added += batch.length;
+    totals.add(columns, adding);
+    added += keys.length;
+    // Gives the task its chance to be cancelled, even in the middle of one record's endless `flatMap`.
+    yield [];
     const isFull = !fits(totals, lease);
     const newShare = totals.rowCount / added;
     const isHopeless = isFull
@@ -99,13 +102,6 @@ async function* combinePartly(input: Batches, adding: Adding, memory: TaskMemory
   }
   for (const { records } of totals.pairs()) yield records;
   lease.resize(0);
-}
-
-function addAll(totals: Totals, batch: readonly unknown[], adding: Adding): void {
-  for (let index = 0; index < batch.length; index++) {
-    const pair = asPair(batch[index]);
-    totals.add(pair[0], pair[1], 0, adding);
-  }
 }
 
 export async function* aggregate(input: Batches, aggregator: Aggregator): Batches {

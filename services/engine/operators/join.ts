@@ -3,11 +3,11 @@ import { estimateBytes } from '../memory/size.ts';
 import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Batches } from '../plan.ts';
 import { ABSENT } from '../records/key-index.ts';
-import { asPair, sameKey } from '../records/keys.ts';
+import { asPair, columnsOf, sameKey } from '../records/keys.ts';
 import { Backlog } from './keyed/backlog.ts';
 import { byKey, type Input, type Table } from './keyed/by-key.ts';
 import { Groups, type Side, type ValuesByEntry } from './keyed/groups.ts';
-import { Batcher, type Placed } from './keyed/placed.ts';
+import { type Placed, PlacedBatcher } from './keyed/placed.ts';
 import type { Run } from './keyed/run.ts';
 
 /** The right input is held, unless it has more than so many times the left one's records. */
@@ -40,7 +40,7 @@ export async function* join(left: Batches, right: Batches, kind: JoinKind, memor
 }
 
 class JoinTable extends Groups implements Table {
-  readonly #output = new Batcher();
+  readonly #output = new PlacedBatcher();
 
   /** The values of a key that may be too large for memory are not taken in, but read from `onDisk` each time. */
   constructor(
@@ -52,12 +52,8 @@ class JoinTable extends Groups implements Table {
   }
 
   override add(side: number, pairs: Placed): void {
-    const { records, places } = pairs;
-    if (this.onDisk) {
-      for (const [row, pair] of records.entries()) this.enter(asPair(pair)[0], places[row] as number);
-    } else {
-      super.add(side, pairs);
-    }
+    if (this.onDisk) this.enter(columnsOf(pairs.records).keys, pairs.places);
+    else super.add(side, pairs);
   }
 
   async *results([streamed = []]: readonly Input[]): AsyncIterable<Placed> {
@@ -73,19 +69,21 @@ class JoinTable extends Groups implements Table {
     const output = this.#output;
     const keepsLoners = holdsLeft ? kind.loneRights : kind.loneLefts;
     const sizeBytes = held.valueBytes + estimateBytes(records) / records.length;
+    const { keys, values } = columnsOf(records);
+    const entries = index.find(keys);
     for (let row = 0; row < records.length; row++) {
-      const pair = asPair(records[row]);
       const place = places[row] as number;
-      const entry = index.find(pair[0]);
+      const entry = entries[row] as number;
       if (entry === ABSENT) {
-        if (keepsLoners && output.add(this.#recordOf(pair[0], undefined, pair[1]), place, sizeBytes))
+        if (keepsLoners && output.add(this.#recordOf(keys[row], undefined, values[row]), place, sizeBytes))
           yield output.take();
         continue;
       }
       hasPartner[entry] = 1;
       if (!kind.matches) continue;
       for (const partner of held.at(entry)) {
-        if (output.add(this.#recordOf(pair[0], partner, pair[1]), place, sizeBytes)) yield output.take();
+        if (output.add(this.#recordOf(keys[row], partner, values[row]), place, sizeBytes))
+          yield output.take();
       }
     }
     yield output.take();

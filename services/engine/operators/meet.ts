@@ -7,7 +7,7 @@ import { totalByKey } from './combine.ts';
 import { type JoinKind, join } from './join.ts';
 import { byKey, type Table } from './keyed/by-key.ts';
 import { Groups } from './keyed/groups.ts';
-import { Batcher, type Placed } from './keyed/placed.ts';
+import { type Placed, PlacedBatcher } from './keyed/placed.ts';
 
 const INNER: JoinKind = {
   matches: true,
@@ -59,7 +59,7 @@ class GroupTable extends Groups implements Table {
     const { keys } = this.index;
     const keyBytes = this.index.sizeBytes / keys.length;
     const sides = this.sides.map((side) => side.sorted(keys.length));
-    const output = new Batcher();
+    const output = new PlacedBatcher();
     for (let entry = 0; entry < keys.length; entry++) {
       let sizeBytes = keyBytes;
       const groups = sides.map((side) => {

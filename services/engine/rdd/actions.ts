@@ -158,10 +158,10 @@ export class Actions<T> implements EngineObject {
 
   /** Of equal keys, the last one's value is kept. */
   async collectAsMap<K, V>(this: Actions<readonly [K, V]>): Promise<Map<K, V>> {
+    const pairs = await this.collect();
     const index = new KeyIndex();
-    const map = new Map<K, V>();
-    for (const [key, value] of await this.collect()) map.set(index.keys[index.enter(key)] as K, value);
-    return map;
+    const entries = index.enter(pairs.map(([key]) => key));
+    return new Map(pairs.map(([, value], row) => [index.keys[entries[row] as number] as K, value]));
   }
 
   lookup<K, V>(this: Actions<readonly [K, V]>, key: K): Promise<V[]> {

@@ -26,17 +26,49 @@ export class KeyIndex {
     return this.#keyBytes + this.#slots.byteLength;
   }
 
-  /** The key's entry, or `ABSENT`. */
-  find(key: unknown): number {
-    return (this.#slots[this.#slotFor(key, fingerprint(key)) + 1] as number) - 1;
+  /** Each key's entry, or `ABSENT`. */
+  find(keys: readonly unknown[]): Int32Array {
+    return this.#entriesOf(keys, false);
   }
 
-  /** The key's entry, which is the next one if the key is new. */
-  enter(key: unknown): number {
-    const hash = fingerprint(key);
-    const slot = this.#slotFor(key, hash);
-    const entry = (this.#slots[slot + 1] as number) - 1;
-    return entry === ABSENT ? this.#insert(key, hash, slot) : entry;
+  /** Each key's entry, which is the next one if the key is new. */
+  enter(keys: readonly unknown[]): Int32Array {
+    return this.#entriesOf(keys, true);
+  }
+
+  /** A large table is slow for its cache misses. In short loops of one job each, the CPU waits for many at once. */
+  #entriesOf(keys: readonly unknown[], insertsNew: boolean): Int32Array {
+    const hashes = new Int32Array(keys.length);
+    for (let row = 0; row < keys.length; row++) hashes[row] = fingerprint(keys[row]);
+    const entries = this.#guess(hashes);
+    for (let row = 0; row < keys.length; row++) {
+      const key = keys[row];
+      const guess = entries[row] as number;
+      if (guess !== ABSENT && sameKey(this.keys[guess], key)) continue;
+      const hash = hashes[row] as number;
+      const slot = this.#slotFor(key, hash);
+      const entry = (this.#slots[slot + 1] as number) - 1;
+      entries[row] = entry === ABSENT && insertsNew ? this.#insert(key, hash, slot) : entry;
+    }
+    return entries;
+  }
+
+  /** The first entry that has each fingerprint, which is nearly always the key's. */
+  #guess(hashes: Int32Array): Int32Array {
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    const entries = new Int32Array(hashes.length);
+    // This loop only brings the slots into the cache. It has no branch that could hold up the next load.
+    for (let row = 0; row < hashes.length; row++) {
+      entries[row] = (slots[(((hashes[row] as number) << 1) & mask) + 1] as number) - 1;
+    }
+    for (let row = 0; row < hashes.length; row++) {
+      const hash = hashes[row] as number;
+      let slot = (hash << 1) & mask;
+      while (slots[slot] !== hash && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      entries[row] = (slots[slot + 1] as number) - 1;
+    }
+    return entries;
   }
 
   /** The key's slot, or the free one where it belongs. */

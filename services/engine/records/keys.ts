@@ -17,6 +17,20 @@ export function asPair(record: unknown): Pair {
   throw notAPair(record);
 }
 
+/** Pairs, taken apart. */
+export type Columns = Readonly<{ keys: unknown[]; values: unknown[] }>;
+
+export function columnsOf(records: readonly unknown[]): Columns {
+  const keys = records.slice();
+  const values = records.slice();
+  for (let row = 0; row < records.length; row++) {
+    const pair = asPair(records[row]);
+    keys[row] = pair[0];
+    values[row] = pair[1];
+  }
+  return { keys, values };
+}
+
 function notAPair(record: unknown): TypeError {
   const found = Array.isArray(record)
     ? `an array of ${record.length}`

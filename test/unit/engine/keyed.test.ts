@@ -1,12 +1,14 @@
 // The operators that keep a table of keys, with memory to spare and with next to none.
 import assert from 'node:assert/strict';
 import { expect, test } from 'vitest';
+import { fuse, fuseToColumns } from '../../../services/engine/executor/steps.ts';
 import { MemoryBudget } from '../../../services/engine/memory/budget.ts';
 import { TaskMemory } from '../../../services/engine/memory/task-memory.ts';
-import { combine } from '../../../services/engine/operators/combine.ts';
+import { combine, combinePartly } from '../../../services/engine/operators/combine.ts';
 import { meet } from '../../../services/engine/operators/meet.ts';
 import type { Batches } from '../../../services/engine/plan.ts';
 import { gather } from '../../../services/engine/records/codec.ts';
+import { fingerprint } from '../../../services/engine/records/keys.ts';
 import { randomBelow } from '../../../shared/host/random.ts';
 import { seededRandom } from '../../../shared/host/seeded-random.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
@@ -22,6 +24,8 @@ const AMPLE = 2 ** 40;
 async function* batchesOf(pairs: Pair[], size = 100): Batches {
   for (let start = 0; start < pairs.length; start += size) yield pairs.slice(start, start + size);
 }
+
+const inColumns = fuseToColumns([], 'test');
 
 function withMemory<T>(budgetBytes: number, use: (memory: TaskMemory, budget: MemoryBudget) => Promise<T>) {
   const sim = new Simulation({ seed: 1 });
@@ -111,7 +115,7 @@ for (const seed of seedsToRun('1..4')) {
     const list = { kind: 'list' } as const;
     const whole: Operate = (memory) => combine(batchesOf(some), list, 'whole', memory);
     const inTwoPhases: Operate = (memory) =>
-      combine(combine(batchesOf(some), list, 'partial', memory), list, 'final', memory);
+      combine(combinePartly(inColumns(batchesOf(some)), list, memory), list, 'final', memory);
     assert.deepEqual(await runTightAndAmple(tightBytes, whole), expected);
     assert.deepEqual(await runTightAndAmple(tightBytes, inTwoPhases), expected);
   });
@@ -205,8 +209,37 @@ test('totals that grow count against the lease', () =>
 test('a partial combine stops combining keys that never repeat', async () => {
   const pairs = range(300_000).map((n): Pair => [Math.min(n, 290_000), 'x']);
   const { records } = await run(AMPLE, (memory) =>
-    combine(batchesOf(pairs, 4000), { kind: 'count' }, 'partial', memory),
+    combinePartly(inColumns(batchesOf(pairs, 4000)), { kind: 'count' }, memory),
   );
   expect(records.length).toBe(pairs.length);
   expect(records.every(([key, count], index) => key === pairs[index][0] && count === 1)).toBe(true);
+});
+
+test('keys with the same fingerprint stay apart, even where no division can part them', async () => {
+  const keys = [null, 'null'];
+  expect(fingerprint(keys[0])).toBe(fingerprint(keys[1]));
+  const left = range(12).map((n): Pair => [keys[0], n]);
+  const right = range(40).map((n): Pair => [keys[n % 2], `${n}`.padEnd(10 * KB)]);
+  const grouped = await runTightAndAmple(0, (memory) => meet([batchesOf(right, 5)], 'cogroup', memory));
+  assert.deepEqual(grouped, plainGroups(right));
+  const joined = await runTightAndAmple(0, (memory) =>
+    meet([batchesOf(left), batchesOf(right, 5)], 'fullOuterJoin', memory),
+  );
+  assert.deepEqual(inAnyOrder(joined), inAnyOrder(plainJoin(left, right, 'fullOuterJoin')));
+});
+
+test('steps give few large records at a time, and close a generator that is left', async () => {
+  let isClosed = false;
+  function* endless() {
+    try {
+      for (;;) yield 'x'.repeat(100 * KB);
+    } finally {
+      isClosed = true;
+    }
+  }
+  for await (const batch of fuse([{ kind: 'flatMapValues', f: endless }], 'test')(batchesOf([[1, 1]]))) {
+    expect(batch.length).toBeLessThan(20);
+    break;
+  }
+  expect(isClosed).toBe(true);
 });

@@ -154,9 +154,9 @@ describe('keys', () => {
 
   test('are equal by value, and by nothing looser', () => {
     const index = new KeyIndex();
-    for (const key of distinctKeys()) index.enter(key);
+    index.enter(distinctKeys());
     for (const [entry, key] of distinctKeys().entries()) {
-      expect(index.find(key)).toBe(entry);
+      expect(index.find([key])[0]).toBe(entry);
       expect(distinctKeys().flatMap((other, at) => (sameKey(key, other) ? [at] : []))).toEqual([entry]);
     }
   });
@@ -183,7 +183,7 @@ describe('keys', () => {
     ],
   ])('%o and %o are one key', (a, b) => {
     const index = new KeyIndex();
-    expect([index.enter(a), index.enter(b), hashKey(b)]).toEqual([0, 0, hashKey(a)]);
+    expect([...index.enter([a, b]), hashKey(b)]).toEqual([0, 0, hashKey(a)]);
   });
 
   test('hash as on the JVM', () => {

@@ -3,10 +3,10 @@ import type { Extent, SpillFile } from '../../memory/spill-file.ts';
 import type { Lease, TaskMemory } from '../../memory/task-memory.ts';
 import type { Batch, Batches } from '../../plan.ts';
 import { decodeBatch, encodeBatch } from '../../records/codec.ts';
-import { asPair } from '../../records/keys.ts';
+import { type Columns, columnsOf } from '../../records/keys.ts';
 
 /** Keys and values apart, since the pairs themselves would be most of what the garbage collector has to move. */
-type Columns = Readonly<{ keys: unknown[]; values: unknown[]; sizeBytes: number }>;
+type Held = Columns & Readonly<{ sizeBytes: number }>;
 
 /** Pairs that can be read ahead, to count them, before they are read for good. */
 export class Backlog {
@@ -14,7 +14,7 @@ export class Backlog {
   readonly #unread: AsyncIterator<Batch>;
   readonly #lease: Lease;
   #heldBytes = 0;
-  readonly #inMemory: Columns[] = [];
+  readonly #inMemory: Held[] = [];
   #overflow: Readonly<{ file: SpillFile; extents: Extent[] }> | undefined;
 
   constructor(
@@ -60,8 +60,7 @@ export class Backlog {
   }
 
   #hold(batch: Batch): boolean {
-    const keys = batch.map((record) => asPair(record)[0]);
-    const values = batch.map((record) => asPair(record)[1]);
+    const { keys, values } = columnsOf(batch);
     const sizeBytes = estimateBytes(keys) + estimateBytes(values);
     if (!this.#lease.resize(this.#heldBytes + sizeBytes)) return false;
     this.#heldBytes += sizeBytes;

@@ -41,9 +41,19 @@ export async function* byKey(
 ): Batches {
   let nextPlace = 0;
   async function* placed(input: Batches): AsyncIterable<Placed> {
-    for await (const records of input) yield { records, places: records.map(() => nextPlace++) };
+    for await (const records of input) {
+      const places = countingFrom(nextPlace, records.length);
+      nextPlace += records.length;
+      yield { records, places };
+    }
   }
   for await (const { records } of solve(operator, inputs.map(placed), memory, 0)) yield records;
+}
+
+function countingFrom(first: number, count: number): Float64Array {
+  const numbers = new Float64Array(count);
+  for (let index = 0; index < count; index++) numbers[index] = first + index;
+  return numbers;
 }
 
 export function fits({ sizeBytes, rowCount }: Size, lease: Lease): boolean {

@@ -1,10 +1,12 @@
 import { estimateBytes } from '../../memory/size.ts';
 import { KeyIndex } from '../../records/key-index.ts';
-import { asPair } from '../../records/keys.ts';
-import { Batcher, type Placed } from './placed.ts';
+import { columnsOf } from '../../records/keys.ts';
+import { noteFirstPlaces, type Placed, PlacedBatcher } from './placed.ts';
 
-/** A value's owner, and its slot once it is sorted. */
-const VALUE_BYTES = 24;
+/** A value's entry, and its slot once it is sorted. */
+const VALUE_BYTES = 12;
+/** What a typed array and its holder take, however short. */
+const OVERHEAD_BYTES = 250;
 /** A key's place, and where its values start. */
 const ENTRY_BYTES = 20;
 
@@ -27,7 +29,7 @@ export class Groups {
   }
 
   get rowCount(): number {
-    return this.sides.reduce((sum, { values }) => sum + values.length, 0);
+    return this.sides.reduce((sum, { rowCount }) => sum + rowCount, 0);
   }
 
   get sizeBytes(): number {
@@ -35,33 +37,27 @@ export class Groups {
     return this.sides.reduce((sum, { sizeBytes }) => sum + sizeBytes, keyBytes);
   }
 
-  enter(key: unknown, place: number): number {
-    const entry = this.index.enter(key);
-    if (entry === this.places.length) this.places.push(place);
-    return entry;
+  enter(keys: readonly unknown[], places: ArrayLike<number>): Int32Array {
+    const entries = this.index.enter(keys);
+    noteFirstPlaces(this.places, entries, places);
+    return entries;
   }
 
   add(side: number, { records, places }: Placed): void {
-    const target = this.sides[side] as Side;
-    const { owners, values } = target;
-    const start = values.length;
-    for (let index = 0; index < records.length; index++) {
-      const pair = asPair(records[index]);
-      owners.push(this.enter(pair[0], places[index] as number));
-      values.push(pair[1]);
-    }
-    target.sizeBytes += estimateBytes(values.slice(start)) + records.length * VALUE_BYTES;
+    const { keys, values } = columnsOf(records);
+    (this.sides[side] as Side).add(this.enter(keys, places), values);
   }
 
   *contents(): Iterable<readonly [side: number, pairs: Placed]> {
-    const output = new Batcher();
+    const output = new PlacedBatcher();
     const keyBytes = this.index.sizeBytes / this.index.size;
-    for (const [side, { owners, values, valueBytes }] of this.sides.entries()) {
-      for (let row = 0; row < values.length; row++) {
-        const entry = owners[row] as number;
-        const pair = [this.index.keys[entry], values[row]];
-        if (output.add(pair, this.places[entry] as number, keyBytes + valueBytes))
-          yield [side, output.take()];
+    for (const [side, { batches, valueBytes }] of this.sides.entries()) {
+      for (const { entries, values } of batches) {
+        for (const [row, entry] of entries.entries()) {
+          const pair = [this.index.keys[entry], values[row]];
+          if (output.add(pair, this.places[entry] as number, keyBytes + valueBytes))
+            yield [side, output.take()];
+        }
       }
       yield [side, output.take()];
     }
@@ -70,24 +66,34 @@ export class Groups {
 
 /** One input's values, as they came. An array for each key would take several times the memory, and the time. */
 export class Side {
-  readonly values: unknown[] = [];
-  /** The entry of each value's key. */
-  readonly owners: number[] = [];
+  /** Each value beside the entry of its key. */
+  readonly batches: Readonly<{ entries: Int32Array; values: readonly unknown[] }>[] = [];
+  rowCount = 0;
   sizeBytes = 0;
 
   get valueBytes(): number {
-    return this.sizeBytes / Math.max(this.values.length, 1);
+    return this.sizeBytes / Math.max(this.rowCount, 1);
+  }
+
+  add(entries: Int32Array, values: readonly unknown[]): void {
+    if (values.length === 0) return;
+    this.batches.push({ entries, values });
+    this.rowCount += values.length;
+    this.sizeBytes += OVERHEAD_BYTES + estimateBytes(values) + values.length * VALUE_BYTES;
   }
 
   /** A counting sort, which keeps the order of each key's values. */
   sorted(entryCount: number): SortedValues {
-    const { values, owners } = this;
     const edges = new Int32Array(entryCount + 1);
-    for (const entry of owners) (edges[entry] as number)++;
+    for (const { entries } of this.batches) {
+      for (let row = 0; row < entries.length; row++) (edges[entries[row] as number] as number)++;
+    }
     for (let entry = 0; entry < entryCount; entry++) (edges[entry + 1] as number) += edges[entry] as number;
-    const sorted = values.slice();
-    for (let row = values.length - 1; row >= 0; row--)
-      sorted[--(edges[owners[row] as number] as number)] = values[row];
+    const sorted = new Array<unknown>(this.rowCount);
+    for (const { entries, values } of this.batches.toReversed()) {
+      for (let row = entries.length - 1; row >= 0; row--)
+        sorted[--(edges[entries[row] as number] as number)] = values[row];
+    }
     return new SortedValues(sorted, edges, this.valueBytes);
   }
 }

@@ -1,8 +1,8 @@
 import { Heap } from 'heap-js';
-import { estimateBytes } from '../../memory/size.ts';
+import { RecordGauge } from '../../memory/gauge.ts';
 import type { Extent, SpillFile } from '../../memory/spill-file.ts';
 import { decodeBatch, encodeBatch } from '../../records/codec.ts';
-import { Batcher, type Placed } from './placed.ts';
+import { type Placed, PlacedBatcher } from './placed.ts';
 
 /** Small, since a block of each of many runs is in memory at once. */
 const BLOCK_BYTES = 128 * 1024;
@@ -13,7 +13,8 @@ type Block = Extent & Readonly<{ recordCount: number }>;
 
 /** Placed records in a spill file, which several runs share. They can be read again and again. */
 export class Run implements AsyncIterable<Placed> {
-  readonly #batcher = new Batcher(BLOCK_BYTES);
+  readonly #batcher = new PlacedBatcher(BLOCK_BYTES);
+  readonly #gauge = new RecordGauge();
   readonly #unwritten: Placed[] = [];
   readonly #blocks: Block[] = [];
   #sizeBytes = 0;
@@ -27,7 +28,7 @@ export class Run implements AsyncIterable<Placed> {
   }
 
   add(record: unknown, place: number): void {
-    const sizeBytes = estimateBytes(record);
+    const sizeBytes = this.#gauge.weigh(record);
     this.#sizeBytes += sizeBytes;
     this.#recordCount++;
     if (this.#batcher.add(record, place, sizeBytes)) this.#unwritten.push(this.#batcher.take());
@@ -76,7 +77,7 @@ export async function* merged(runs: readonly Run[]): AsyncIterable<Placed> {
     if (!next.done) cursors.push(new Cursor(next.value, blocks));
   };
   for (const run of runs) await resume(run[Symbol.asyncIterator]());
-  const output = new Batcher();
+  const output = new PlacedBatcher();
   for (let first = cursors.peek(); first; first = cursors.peek()) {
     // Sizes don't count here: a batch ends with the first block that does.
     const isFull = output.add(first.record, first.place, 0);

@@ -1,8 +1,9 @@
 import { detached } from '../../memory/detach.ts';
 import { estimateBytes } from '../../memory/size.ts';
 import { KeyIndex } from '../../records/key-index.ts';
+import type { Columns } from '../../records/keys.ts';
 import type { Totalling } from '../aggregators.ts';
-import { Batcher, type Placed } from './placed.ts';
+import { noteFirstPlaces, type Placed, PlacedBatcher } from './placed.ts';
 
 /** A total's slot and its place, in arrays that have room to grow, and a number that is no small integer. */
 const ENTRY_BYTES = 40;
@@ -25,22 +26,27 @@ export class Totals {
     return this.#index.sizeBytes + this.rowCount * ENTRY_BYTES + this.#scales.sizeBytes;
   }
 
-  add(key: unknown, value: unknown, place: number, { create, add }: Adding): void {
+  /** Without `places`, a key's place is its entry. */
+  add({ keys, values }: Columns, { create, add }: Adding, places?: ArrayLike<number>): void {
     const totals = this.#totals;
-    const entry = this.#index.enter(key);
-    const isNew = entry === totals.length;
-    const kept = typeof value === 'number' ? value : detached(value);
-    const total = isNew ? create(kept) : add(totals[entry], kept);
-    totals[entry] = total;
-    if (isNew) this.#places.push(place);
-    if (typeof total !== 'number' && total !== null) this.#scales.weigh(entry, total);
+    const entries = this.#index.enter(keys);
+    noteFirstPlaces(this.#places, entries, places ?? entries);
+    for (let row = 0; row < entries.length; row++) {
+      const entry = entries[row] as number;
+      const value = typeof values[row] === 'number' ? values[row] : detached(values[row]);
+      const isNew = entry === totals.length;
+      const total = isNew ? create(value) : add(totals[entry], value);
+      if (isNew) totals.push(total);
+      else totals[entry] = total;
+      if (typeof total !== 'number' && total !== null) this.#scales.weigh(entry, total);
+    }
   }
 
   /** Each key with its total, in the order first seen. */
   *pairs(): Iterable<Placed> {
     const { keys } = this.#index;
     const keyBytes = this.#index.sizeBytes / keys.length;
-    const output = new Batcher();
+    const output = new PlacedBatcher();
     for (let entry = 0; entry < keys.length; entry++) {
       const pair = [keys[entry], this.#totals[entry]];
       const sizeBytes = keyBytes + this.#scales.bytesOf(entry);
