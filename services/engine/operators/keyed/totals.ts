@@ -8,6 +8,8 @@ import { noteFirstPlaces, type Placed, PlacedBatcher } from './placed.ts';
 /** A total's slot and its place, in arrays that have room to grow, and a number that is no small integer. */
 const ENTRY_BYTES = 40;
 const SCALE_BYTES = 24;
+/** V8 leaves room for 16 more items when it grows an array. */
+const LIST_SLACK_BYTES = 128;
 
 export type Adding = Pick<Totalling, 'create' | 'add'>;
 
@@ -75,7 +77,8 @@ class Scales {
     const count = (this.#valueCounts[entry] as number) + 1;
     this.#valueCounts[entry] = count;
     if (!isRound(count)) return;
-    const weight = estimateBytes(total);
+    const isList = count > 1 && Array.isArray(total) && total.length >= count;
+    const weight = estimateBytes(total) + (isList ? LIST_SLACK_BYTES : 0);
     this.sizeBytes += weight - this.bytesOf(entry);
     this.#weights[entry] = weight;
   }
