@@ -14,7 +14,7 @@ const HOPELESS_WHEN_FULL = 0.8;
 /** After a table that didn't pay, so many times its records pass straight through before the next try. */
 const PAUSE_FACTOR = 16;
 
-/** Keys leave in the order first seen. */
+/** Leaves one total for each key, in the order first seen. */
 export function combine(input: Batches, aggregator: Aggregator, phase: Phase, memory: TaskMemory): Batches {
   const totalling = totallingOf(aggregator);
   const adding = phase === 'final' ? { create: itself, add: totalling.merge } : totalling;
@@ -86,13 +86,13 @@ export async function* combinePartly(
     }
     totals.add(columns, adding);
     added += keys.length;
-    // Gives the task its chance to be cancelled, even in the middle of one record's endless `flatMap`.
-    yield [];
     const isFull = !fits(totals, lease);
     const newShare = totals.rowCount / added;
     const isHopeless = isFull
       ? newShare > HOPELESS_WHEN_FULL
       : added >= TRIAL_RECORDS && newShare > HOPELESS_AT_TRIAL;
+    // Gives the task its chance to be cancelled, even in the middle of one record's endless `flatMap`.
+    yield [];
     if (!isFull && !isHopeless) continue;
     for (const { records } of totals.pairs()) yield records;
     toPass = isHopeless ? PAUSE_FACTOR * added : 0;

@@ -14,6 +14,7 @@ import type { Run } from './keyed/run.ts';
 const MAX_IMBALANCE = 4;
 /** Puts the held records that have no partner after all that were streamed. */
 const LAST_PLACES = 2 ** 52;
+const NO_PARTNER = [undefined];
 
 /** Which records a join gives: those with partners, and each input's without. */
 export type JoinKind = Readonly<{
@@ -72,18 +73,13 @@ class JoinTable extends Groups implements Table {
     const { keys, values } = columnsOf(records);
     const entries = index.find(keys);
     for (let row = 0; row < records.length; row++) {
-      const place = places[row] as number;
       const entry = entries[row] as number;
-      if (entry === ABSENT) {
-        if (keepsLoners && output.add(this.#recordOf(keys[row], undefined, values[row]), place, sizeBytes))
-          yield output.take();
-        continue;
-      }
-      hasPartner[entry] = 1;
-      if (!kind.matches) continue;
-      for (const partner of held.at(entry)) {
-        if (output.add(this.#recordOf(keys[row], partner, values[row]), place, sizeBytes))
-          yield output.take();
+      const isLone = entry === ABSENT;
+      if (!isLone) hasPartner[entry] = 1;
+      if (!(isLone ? keepsLoners : kind.matches)) continue;
+      for (const partner of isLone ? NO_PARTNER : held.at(entry)) {
+        const record = this.#recordOf(keys[row], partner, values[row]);
+        if (output.add(record, places[row] as number, sizeBytes)) yield output.take();
       }
     }
     yield output.take();

@@ -1,5 +1,7 @@
 // The operators that keep a table of keys, with memory to spare and with next to none.
 import assert from 'node:assert/strict';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { fuse, fuseToColumns } from '../../../services/engine/executor/steps.ts';
 import { MemoryBudget } from '../../../services/engine/memory/budget.ts';
@@ -242,4 +244,22 @@ test('steps give few large records at a time, and close a generator that is left
     break;
   }
   expect(isClosed).toBe(true);
+});
+
+test('keys and totals that were cut from large texts do not keep those alive', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const heapBytes = () => collectGarbage() ?? process.memoryUsage().heapUsed;
+  const wordOf = (n: number) => `word number ${n}`.padEnd(20);
+  const cutOut = (n: number) =>
+    Buffer.alloc(500 * KB, wordOf(n))
+      .toString()
+      .slice(0, 20);
+  async function* pairs(): Batches {
+    for (const n of range(50)) yield [[n % 2 === 0 ? cutOut(n) : [cutOut(n)], { word: cutOut(n) }]];
+  }
+  const before = heapBytes();
+  const { records } = await run(AMPLE, (memory) => combine(pairs(), { kind: 'first' }, 'whole', memory));
+  expect(heapBytes() - before).toBeLessThan(10 * 500 * KB);
+  expect(records).toEqual(range(50).map((n) => [n % 2 === 0 ? wordOf(n) : [wordOf(n)], { word: wordOf(n) }]));
 });
