@@ -1,7 +1,6 @@
 // Our driver, ApplicationMaster and executors, on Apache's HDFS and YARN.
-import { cp } from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { create as createTar } from 'tar';
 import { afterAll, expect, test } from 'vitest';
 import { Configuration } from '../../shared/config/configuration.ts';
@@ -32,6 +31,12 @@ afterAll(async () => {
 });
 await data.writeExampleInputs(fs);
 
+const WITH_NODE = ['--node-archive', 'hdfs:///apps/node.tar'];
+const nodeRelease = createTar({ cwd: dirname(process.execPath), prefix: 'node-release/bin', follow: true }, [
+  'node',
+]);
+await fs.writeFile('/apps/node.tar', nodeRelease);
+
 const minidoop = (args: string[], cwd?: string) =>
   attemptCommand(process.execPath, [BUILT_CLI, '--hadoop-conf', peer.confDir, ...args], { cwd });
 
@@ -50,8 +55,11 @@ async function submit(mode: string, args: string[], cwd?: string) {
 const savedPairs = async (folder: string) =>
   (await data.savedParts(fs, folder)).flat().map((line) => line.split('\t'));
 
-test.each(['client', 'cluster'])('word count runs unchanged in %s mode', async (mode) => {
-  await submit(mode, [data.examplePath('word-count'), '/in/text', `/counts-${mode}`]);
+test.each([
+  ['client', WITH_NODE],
+  ['cluster', []],
+])('word count runs unchanged in %s mode, with the options %j', async (mode, options) => {
+  await submit(mode, [...options, data.examplePath('word-count'), '/in/text', `/counts-${mode}`]);
   const counts = (await savedPairs(`/counts-${mode}`)).map(([word, count]) => [word, Number(count)] as const);
   expect(new Map(counts)).toEqual(countWords(data.text));
 });
@@ -67,9 +75,7 @@ test.each(['client', 'cluster'])('PageRank runs unchanged in %s mode', async (mo
 test('Node.js, packages, files and variables are shipped, and logs and history come back', async () => {
   const cwd = await scratchFolder();
   const job = await writeShippedJob(cwd);
-  await cp(process.execPath, join(cwd, 'node-release/bin/node'));
-  await createTar({ file: join(cwd, 'node.tar'), cwd }, ['node-release']);
-  const options = ['--node-archive', 'node.tar', '--conf', 'spark.eventLog.enabled=true'];
+  const options = [...WITH_NODE, '--conf', 'spark.eventLog.enabled=true'];
   const id = await submit('cluster', [...options, ...job.args], cwd);
 
   const driverOutput = async () =>
