@@ -46,8 +46,13 @@ export async function* bunzip2(compressed: Content): Content {
   try {
     yield* through(compressed, createBunzip2());
   } catch (cause) {
-    if (!/obsolete version/.test(asError(cause).message)) throw cause;
-    throw new Error('Randomized bzip2 blocks cannot be unpacked here. Use -cat and bunzip2.', { cause });
+    const { name, message } = asError(cause);
+    if (/obsolete version/.test(message)) {
+      throw new Error('Randomized bzip2 blocks cannot be unpacked here. Use -cat and bunzip2.', { cause });
+    }
+    // The library's own messages name no cause, and it meets an early end with a TypeError.
+    if (name !== 'Bzip2Error' && name !== 'TypeError') throw cause;
+    throw new Error('The file is damaged or cut short', { cause });
   }
 }
 

@@ -46,6 +46,8 @@ test.each([
   ['/cut.gz', packed.subarray(0, -20), 'unexpected end of file'],
   ['/checksum.gz', Buffer.concat([packed.subarray(0, -8), Buffer.alloc(8)]), 'incorrect data check'],
   ['/plain.gz', text, 'incorrect header check'],
+  ['/plain.bz2', text, 'The file is damaged or cut short'],
+  ['/cut.bz2', 'BZh91AY&SY', 'The file is damaged or cut short'],
   ['/plain.snappy', text, "The file is not in Hadoop's block format"],
   ['/packed.GZ', packed, 'It is compressed with gzip'],
   ['/little-endian', Buffer.from(`\ufeff${text}`, 'utf16le'), 'It is in UTF-16'],

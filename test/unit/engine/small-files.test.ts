@@ -28,3 +28,16 @@ test('wholeTextFiles gives each file with its URL', () =>
       ],
     ]);
   }));
+
+test('a listing tells where the blocks are, so that no file needs a call of its own', () =>
+  withSimulatedEngine({}, async ({ start, fs, eventsOf }) => {
+    await fs.writeFile('/in/a', 'a', { replication: 1 });
+    const blocks = await fs.blockLocations('/in/a');
+    expect(await fs.glob('/in/*', { withBlocks: true })).toMatchObject([{ name: 'a', blocks }]);
+
+    const sc = await start();
+    await sc.textFile('/in').count();
+    expect(eventsOf('taskFinished').map(({ executor }) => executor.host)).toEqual([
+      blocks[0].replicas[0].host,
+    ]);
+  }));
