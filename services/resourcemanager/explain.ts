@@ -102,7 +102,7 @@ class Wait {
     const { policy } = this.scheduler;
     const limit = this.#claimant.active
       ? (this.#maximumReached() ?? policy.limitOnUser(this.ask.claim))
-      : policy.limitOnActivating(this.#claimant);
+      : (this.#maximumBelowOneContainer() ?? policy.limitOnActivating(this.#claimant));
     if (limit === undefined) return undefined;
     const where = this.#partition.label === NO_LABEL ? '' : ` on nodes${this.#labelled}`;
     return `${this.#describe(limit)}${where}; ${this.#wayPast(limit)}`;
@@ -119,6 +119,13 @@ class Wait {
       if (limit !== undefined) return limit;
     }
     return undefined;
+  }
+
+  /** Then a higher limit on ApplicationMasters would not help. */
+  #maximumBelowOneContainer(): Limit | undefined {
+    const limit = this.#maximumReached();
+    if (limit === undefined || typeof limit.limit === 'number') return undefined;
+    return this.scheduler.policy.calculator.fits(this.ask.size, limit.limit) ? undefined : limit;
   }
 
   /** The FairScheduler gives masters a part of the free cores, and no part of none would do. */

@@ -1,3 +1,4 @@
+import type { Person } from '../../../shared/config/access-list.ts';
 import type { Configuration } from '../../../shared/config/configuration.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import { CapacityPreemption } from '../preemption/capacity-preemption.ts';
@@ -7,15 +8,7 @@ import type { Ask } from '../scheduler/ask.ts';
 import { type Calculator, DOMINANT } from '../scheduler/calculator.ts';
 import type { Claim, Claimant } from '../scheduler/claimant.ts';
 import type { LocalityDelays } from '../scheduler/placement.ts';
-import type {
-  Applicant,
-  Limit,
-  Person,
-  Policy,
-  QueueStanding,
-  QueueTerms,
-  Routing,
-} from '../scheduler/policy.ts';
+import type { Applicant, Limit, Policy, QueueStanding, QueueTerms, Routing } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import type { QueueLayout, QueueTree } from '../scheduler/queue-tree.ts';
 import { eachKind, lesser, minus, plus, roundDown } from '../scheduler/resources.ts';

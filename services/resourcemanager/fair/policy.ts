@@ -1,3 +1,4 @@
+import type { Person } from '../../../shared/config/access-list.ts';
 import type { Configuration } from '../../../shared/config/configuration.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Account } from '../scheduler/account.ts';
@@ -6,15 +7,7 @@ import { DOMINANT, fraction } from '../scheduler/calculator.ts';
 import type { Claim, Claimant } from '../scheduler/claimant.ts';
 import { NO_LABEL } from '../scheduler/partition.ts';
 import type { LocalityDelays } from '../scheduler/placement.ts';
-import type {
-  Applicant,
-  Limit,
-  Person,
-  Policy,
-  QueueStanding,
-  QueueTerms,
-  Routing,
-} from '../scheduler/policy.ts';
+import type { Applicant, Limit, Policy, QueueStanding, QueueTerms, Routing } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import type { QueueLayout, QueueTree } from '../scheduler/queue-tree.ts';
 import { eachKind, lesser, minus, NO_RESOURCES, plus } from '../scheduler/resources.ts';
@@ -147,7 +140,7 @@ export class FairPolicy implements Policy {
     if (DOMINANT.fits(plus(used, size), maximum)) return undefined;
     const { queue, partition } = account;
     const limit = lesser(maximum, partition.total);
-    return { kind: 'queue-maximum', queue, limit, used, key: keyOf('maxResources', `queue ${queue.path}`) };
+    return { kind: 'queue-maximum', queue, limit, used, key: this.#keyOfMaximum(queue) };
   }
 
   /**
@@ -205,6 +198,15 @@ export class FairPolicy implements Policy {
     const share = this.shares.within(account)(claim);
     if (calculator.share(used, total) >= calculator.share(share, total)) return 0;
     return Math.ceil(Math.fround(partition.size * reservableNodes));
+  }
+
+  #keyOfMaximum(queue: Queue): string {
+    const { parent } = queue;
+    const isFromParent =
+      parent && !this.queues.rulesOf(queue).declared && this.queues.rulesOf(parent).childMaximum;
+    return isFromParent
+      ? keyOf('maxChildResources', `queue ${parent.path}`)
+      : keyOf('maxResources', `queue ${queue.path}`);
   }
 
   #isFull(queue: Queue): boolean {

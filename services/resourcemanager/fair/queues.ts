@@ -1,6 +1,7 @@
+import type { Person } from '../../../shared/config/access-list.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Account } from '../scheduler/account.ts';
-import type { Applicant, Person, Routing } from '../scheduler/policy.ts';
+import type { Applicant, Routing } from '../scheduler/policy.ts';
 import type { Queue } from '../scheduler/queue.ts';
 import type { QueueLayout, QueueTree } from '../scheduler/queue-tree.ts';
 import { eachKind } from '../scheduler/resources.ts';

@@ -1,3 +1,4 @@
+import type { Person } from '../../../shared/config/access-list.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { PreemptionRules } from '../preemption/rules.ts';
 import type { Account } from './account.ts';
@@ -29,8 +30,6 @@ export type QueueStanding = Readonly<{
   maximumShare: number;
   stopped: boolean;
 }>;
-
-export type Person = Readonly<{ user: string; groups: readonly string[] }>;
 
 /** `queue` is what the submitter asked for, and empty if nothing. */
 export type Applicant = Person &

@@ -5,7 +5,7 @@ import { keyOf } from './ask-table.ts';
 import { chooseBorrower } from './borrowing.ts';
 import { Claimant, type ClaimantTerms, type Grant } from './claimant.ts';
 import { NO_LABEL, Partition, type PoolNode } from './partition.ts';
-import { type Limit, limitOnLineage, type Policy } from './policy.ts';
+import { limitOnLineage, type Policy } from './policy.ts';
 import type { Queue } from './queue.ts';
 import { QueueTree } from './queue-tree.ts';
 import { Reservations } from './reservations.ts';
@@ -201,18 +201,6 @@ export class Scheduler {
       );
     }
     return headroom;
-  }
-
-  /** The limit that holds the claimant back. Without one, an ask that is left waits for a suitable node. */
-  limitOn(claimant: Claimant): Limit | undefined {
-    if (!claimant.active) return this.#policy.limitOnActivating(claimant);
-    for (const claim of claimant.claims.values()) {
-      const [ask] = claim.asks.inOrder;
-      const limit =
-        ask && (limitOnLineage(this.#policy, claim.account, ask.size) ?? this.#policy.limitOnUser(claim));
-      if (limit !== undefined) return limit;
-    }
-    return undefined;
   }
 
   /** Earmarks and reservations come first, as they have had their turn; then each partition's asks; then borrowers. */

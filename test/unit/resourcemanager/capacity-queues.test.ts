@@ -131,7 +131,7 @@ test.each([
   rig.scheduler.request(ann, [row('*', 100)]);
   rig.submit('a', [row('nowhere', 1), row('*', 1, { relaxLocality: false })], { user: 'bob' });
   rig.allocate();
-  expect(rig.scheduler.limitOn(ann)).toMatchObject({
+  expect(rig.limitOn(ann)).toMatchObject({
     kind: 'user-limit',
     key: `yarn.scheduler.capacity.root.a.${key}`,
   });

@@ -102,7 +102,7 @@ test('a container never takes a queue past its maximum', () => {
   const rig = new SchedulerRig({ ...ELASTIC, 'root.a.maximum-capacity': 30 });
   const claimant = rig.submit('a', [row('*', 9, { gb: 8 })]);
   expect(rig.allocate()).toHaveLength(3);
-  expect(rig.scheduler.limitOn(claimant)).toMatchObject({
+  expect(rig.limitOn(claimant)).toMatchObject({
     kind: 'queue-maximum',
     limit: { memoryMb: 30 * GB },
   });

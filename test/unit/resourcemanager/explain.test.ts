@@ -95,6 +95,16 @@ test.each([
     cure: 0.25,
   },
   {
+    name: 'a maximum below one ApplicationMaster, before the limit on those',
+    keys: { ...QUARTER, 'root.a.maximum-capacity': 25, 'maximum-am-resource-percent': 1 },
+    async arrange(rig) {
+      await rig.submit({ queue: 'a' });
+      return rig.submit({ queue: 'a', resource: { memoryMb: 5120, vcores: 1 } });
+    },
+    says: `the ApplicationMaster's container of 5120 MB: queue root.a holds 1024 MB, and the limit is 4096 MB; raise ${CAPACITY}.root.a.maximum-capacity`,
+    cure: 100,
+  },
+  {
     name: "a user's ApplicationMasters",
     keys: { ...QUARTER, 'user-limit-factor': 1, 'maximum-am-resource-percent': 0.5 },
     arrange: thirdOfThree('a'),
@@ -140,6 +150,12 @@ test.each([
     values: ['4096 mb, 16 vcores', '8192 mb, 16 vcores'],
     arrange: asking(8),
     says: '4 containers of 1024 MB and 1 vcore: queue root.a holds 4096 MB and 4 vcores, and the limit is 4096 MB and 16 vcores; raise maxResources of queue root.a',
+  },
+  {
+    file: (value) => `<queue name="p" type="parent"><maxChildResources>${value}</maxChildResources></queue>`,
+    values: ['4096 mb, 16 vcores', '8192 mb, 16 vcores'],
+    arrange: asking(8, 'p.made'),
+    says: '4 containers of 1024 MB and 1 vcore: queue root.p.made holds 4096 MB and 4 vcores, and the limit is 4096 MB and 16 vcores; raise maxChildResources of queue root.p',
   },
   {
     file: (value) => queueA('maxRunningApps', value),

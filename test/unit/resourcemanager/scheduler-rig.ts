@@ -1,5 +1,6 @@
 import { choosePolicy } from '../../../services/resourcemanager/policies.ts';
 import { PoolNode } from '../../../services/resourcemanager/scheduler/partition.ts';
+import { limitOnLineage } from '../../../services/resourcemanager/scheduler/policy.ts';
 import { Scheduler } from '../../../services/resourcemanager/scheduler/scheduler.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 
@@ -42,6 +43,15 @@ export class SchedulerRig {
 
   reconfigure(keys) {
     this.scheduler.reconfigure(policyOf(keys));
+  }
+
+  /** The limit that holds the claimant back, if any does. */
+  limitOn(claimant) {
+    const { policy } = this.scheduler;
+    if (!claimant.active) return policy.limitOnActivating(claimant);
+    const { asks, account } = claimant.home;
+    const [ask] = asks.inOrder;
+    return ask && (limitOnLineage(policy, account, ask.size) ?? policy.limitOnUser(claimant.home));
   }
 
   addNode(gb, { vcores = 8, label = '' } = {}) {

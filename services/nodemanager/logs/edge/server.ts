@@ -35,13 +35,16 @@ export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Li
 
   return serveHttp(host, {
     port,
-    fastify: { routerOptions: { maxParamLength: LONGEST_NAME_CHARS } },
+    fastify: { exposeHeadRoutes: false, routerOptions: { maxParamLength: LONGEST_NAME_CHARS } },
     routes(app) {
       // Hadoop's client asks this first, to learn whether it has to authenticate.
       app.options<Route>('/ws/*', async ({ query }, reply) => {
         if (query['user.name']) reply.header('set-cookie', cookieFor(query['user.name']));
         return '';
       });
+
+      // It also tries each URL with HEAD, as nobody, to learn whether the node is up.
+      app.head('/ws/*', async () => '');
 
       app.get<Route>(LOGS, async (request) => {
         const { id, files } = await find(request);
@@ -56,15 +59,14 @@ export function serveLogs(host: Host, port: number, logs: LocalLogs): Promise<Li
       });
 
       app.get<Route>(`${LOGS}/:name`, async (request, reply) => {
-        const { method, params } = request;
+        const { params } = request;
         const { size } = request.query;
         const { id, files } = await find(request);
         const file = files.find(({ name }) => name === params.name);
         if (!file) throw httpError(404, `${params.container} has no log named ${params.name}`);
         if (size !== undefined && !/^-?\d+$/.test(size))
           throw httpError(400, `size is not a whole number: ${size}`);
-        // Hadoop's client tries each URL with HEAD first.
-        const content = method === 'HEAD' ? [] : logs.excerpt(id, file, Number(size ?? file.sizeBytes));
+        const content = logs.excerpt(id, file, Number(size ?? file.sizeBytes));
         return reply.type('text/plain; charset=utf-8').send(Readable.from(content, { objectMode: false }));
       });
     },

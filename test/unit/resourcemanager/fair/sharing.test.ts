@@ -70,7 +70,7 @@ test("a user's limit spans queues, and the earliest application takes a place th
   const others = rig.submit('a', [], { user: 'bob' });
   rig.allocate();
   expect([first, second, third, others].map(({ active }) => active)).toEqual([true, false, false, true]);
-  expect(rig.scheduler.limitOn(second)).toMatchObject({ kind: 'user-running', limit: 1 });
+  expect(rig.limitOn(second)).toMatchObject({ kind: 'user-running', limit: 1 });
   rig.scheduler.removeClaimant(first);
   rig.allocate();
   expect([second.active, third.active]).toEqual([true, false]);
@@ -80,7 +80,7 @@ test("a parent's limit on running applications spans its children", () => {
   const rig = fairRig(queue('p', { maxRunningApps: 1 }, queue('a'), queue('b')));
   const [, second] = ['a', 'b'].map((name) => rig.submit(name));
   rig.allocate();
-  expect(rig.scheduler.limitOn(second).key).toBe('maxRunningApps of queue root.p in fair-scheduler.xml');
+  expect(rig.limitOn(second).key).toBe('maxRunningApps of queue root.p in fair-scheduler.xml');
 });
 
 test('maxAMShare follows the fair share', () => {
@@ -88,14 +88,14 @@ test('maxAMShare follows the fair share', () => {
   const neighbour = rig.submit('b');
   const masters = Array.from({ length: 20 }, () => rig.submit('a', [row('*', 1)]));
   expect(rig.allocate()).toHaveLength(6);
-  expect(rig.scheduler.limitOn(masters[6])).toMatchObject({
+  expect(rig.limitOn(masters[6])).toMatchObject({
     kind: 'queue-masters',
     limit: { memoryMb: 6400 },
   });
   rig.scheduler.removeClaimant(neighbour);
   expect(rig.allocate()).toHaveLength(6);
   rig.scheduler.move(masters[0], rig.scheduler.queues.named('b')[0]);
-  expect(rig.scheduler.limitOn(masters[19]).used.memoryMb).toBe(11 * GB);
+  expect(rig.limitOn(masters[19]).used.memoryMb).toBe(11 * GB);
 });
 
 test.each([
