@@ -291,6 +291,7 @@ test('only those who may view an application get its logs from the node, or its 
   for (const path of ['', '/stdout', '?user.name=eve', '/stdout?user.name=eve'])
     expect(await statusOf(path)).toBe(403);
   expect(await statusOf(`/stdout?user.name=${ME}`)).toBe(200);
+  expect((await fetch(`${logs}/stdout`, { method: 'HEAD' })).status).toBe(200);
   const greeting = await fetch(`${logs}?user.name=bob`, { method: 'OPTIONS' });
   expect(await statusOf('/stdout', { cookie: greeting.headers.get('set-cookie').split(';')[0] })).toBe(200);
 

@@ -108,6 +108,25 @@ test('an ask that holds out for a host is served when its time is up, with no fu
     expect(rig.manager.summary().resources.used.memoryMb).toBe(1024);
   }));
 
+test('each unused container expires at its own time, and one released twice ends once', () =>
+  withResourceManager(
+    { 'yarn.resourcemanager.rm.container-allocation.expiry-interval-ms': '1000' },
+    async (rig) => {
+      await rig.node('nm1');
+      const master = await rig.unmanaged();
+      const endedIds = async (request?) =>
+        (await master.allocate(request)).completedContainers.map(({ containerId }) => containerId);
+      const [released, early] = (await master.allocate({ asks: [ask(2)] })).allocatedContainers;
+      expect(await endedIds({ releases: [released.id, released.id] })).toEqual([released.id]);
+      await rig.sleep(600);
+      const [late] = (await master.allocate({ asks: [ask(1)] })).allocatedContainers;
+      await rig.sleep(600);
+      expect(await endedIds()).toEqual([early.id]);
+      await rig.sleep(600);
+      expect(await endedIds()).toEqual([late.id]);
+    },
+  ));
+
 test('a container that is never started expires', () =>
   withResourceManager(
     { 'yarn.resourcemanager.rm.container-allocation.expiry-interval-ms': '1000' },
