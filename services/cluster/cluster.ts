@@ -11,7 +11,10 @@ import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
 import { type NodeServers, startNodeManager } from '../nodemanager/index.ts';
 import { type RunningResourceManager, startResourceManager } from '../resourcemanager/index.ts';
-import { FAULT_KINDS, type Fault, InvalidFaultError, selectTargets } from './faults.ts';
+import { corrupt, killContainer } from './faults/damage.ts';
+import type { Fault } from './faults/fault.ts';
+import { FaultInjector } from './faults/injector.ts';
+import { InvalidFaultError } from './faults/invalid-fault.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
 import { replacing, type SettingsSource, type Values } from './settings.ts';
 import { type NodePlan, planNodes, type Shape } from './topology.ts';
@@ -48,6 +51,16 @@ type ResourceManager = RunningResourceManager & Readonly<{ httpAddress?: Address
 export class Cluster {
   readonly nameNode: ClusterNode<NameNode>;
   readonly resourceManager: ClusterNode<ResourceManager>;
+  readonly faults: FaultInjector = new FaultInjector({
+    nodes: () => this.#nodes(),
+    stop: (nodes, { restart }) =>
+      this.#inTurn(async () => {
+        await Promise.all(nodes.map((node) => node.kill()));
+        if (restart && !this.#stopping) await allStarted(nodes.map((node) => node.start()));
+      }),
+    killContainer: (id) => killContainer(this.#workers, id),
+    corrupt: (fault) => corrupt(fault, this.nameNode.daemon, this.#workers, this.setup.dataDir),
+  });
   readonly #workers: readonly ClusterNode<WorkerDaemon>[];
   readonly #stopRequested = deferred();
   #config: Configuration;
@@ -89,17 +102,10 @@ export class Cluster {
     });
   }
 
-  /** Resolves once the nodes are dead, or running again. The rest of the cluster finds out in its own time. */
-  fault({ kind, target }: Fault): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#stopping) throw new InvalidFaultError('The cluster has been stopped');
-      if (!FAULT_KINDS.includes(kind)) {
-        throw new InvalidFaultError(`Unsupported fault "${kind}". Supported are ${FAULT_KINDS.join(', ')}`);
-      }
-      const nodes = selectTargets(this.#nodes(), target);
-      await Promise.all(nodes.map((node) => node.kill()));
-      if (kind === 'restart') await allStarted(nodes.map((node) => node.start()));
-    });
+  /** Resolves once the fault has struck, or awaits its trigger. The rest of the cluster finds out in its own time. */
+  async fault(fault: Fault): Promise<void> {
+    if (this.#stopping) throw new InvalidFaultError('The cluster has been stopped');
+    await this.faults.inject(fault);
   }
 
   /** The latest operations on HDFS, oldest first. */
@@ -137,7 +143,7 @@ export class Cluster {
     const { boot, secret, superuser, dataDir } = this.setup;
     const setup = { name: plan.name, secret, superuser, dataDir: posix.join(dataDir, plan.name) };
     return new ClusterNode(plan, boot, (host) =>
-      start(host, {
+      start(this.faults.around(plan, host), {
         ...setup,
         config: this.#config,
         currentSettings: () => this.#config,

@@ -6,4 +6,4 @@ export type { RunningCluster } from './edge/embedded.ts';
 export type { ClusterOptions } from './edge/options.ts';
 export type { ClusterStatus } from './edge/status.ts';
 export { startCluster } from './edge/throw-away.ts';
-export type { Fault } from './faults.ts';
+export type { FaultRequest as Fault } from './faults/fault.ts';

@@ -1,6 +1,7 @@
 import type { Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
 import { withTimeout } from '../../shared/host/time.ts';
+import type { ContainerId } from '../../shared/protocol/yarn/records.ts';
 import { asError, invariant } from '../../shared/util/errors.ts';
 import type { NodePlan, Role } from './topology.ts';
 
@@ -10,11 +11,15 @@ export type NodeStatus = Readonly<{
   /** The name by which block locations and containers refer to this node's machine. */
   host: string;
   rack?: string;
-  state: 'up' | 'down';
+  state: 'up' | 'down' | 'paused';
   active?: boolean;
 }>;
 
-export type WorkerDaemon = Readonly<{ registered: Promise<void> }>;
+export type WorkerDaemon = Readonly<{
+  registered: Promise<void>;
+  /** A NodeManager's. Returns whether the container ran there. */
+  killContainer?(id: ContainerId): boolean;
+}>;
 
 const JOIN_TIMEOUT_MS = 60_000;
 
@@ -23,6 +28,7 @@ export class ClusterNode<Daemon> {
   #process: Revocable | undefined;
   #daemon: Daemon | undefined;
   #hostname = '';
+  #isPaused = false;
 
   constructor(
     readonly plan: NodePlan,
@@ -35,12 +41,17 @@ export class ClusterNode<Daemon> {
     return this.#daemon;
   }
 
+  /** Undefined while the node is down. */
+  get host(): Host | undefined {
+    return this.#process?.host;
+  }
+
   status(): NodeStatus {
     const { name, role, worker } = this.plan;
-    const state = this.#daemon ? 'up' : 'down';
+    const state = this.#daemon ? (this.#isPaused ? 'paused' : 'up') : 'down';
     return worker
       ? { name, role, host: this.#hostname, rack: worker.rack, state }
-      : { name, role, host: this.#hostname, state, active: state === 'up' };
+      : { name, role, host: this.#hostname, state, active: state !== 'down' };
   }
 
   async start(): Promise<Daemon> {
@@ -64,7 +75,19 @@ export class ClusterNode<Daemon> {
     return withTimeout(this.#process.host.clock, JOIN_TIMEOUT_MS, what, this.#daemon.registered);
   }
 
+  /** A node that is down, or still starting, is left as it is. */
+  pause(): void {
+    this.#isPaused = this.#daemon !== undefined;
+    if (this.#isPaused) this.#process?.pause();
+  }
+
+  resume(): void {
+    this.#isPaused = false;
+    this.#process?.resume();
+  }
+
   async kill(): Promise<void> {
+    this.#isPaused = false;
     const victim = this.#process;
     this.#process = undefined;
     this.#daemon = undefined;

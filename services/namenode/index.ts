@@ -23,7 +23,7 @@ import { createNameNode, type NameNode } from './namenode.ts';
 import { clientService } from './operations/index.ts';
 import { readSettings } from './settings.ts';
 import { emptyState } from './state/state.ts';
-import { type NameNodeSummary, summarize } from './summary.ts';
+import { blocksOf, type NameNodeSummary, summarize } from './summary.ts';
 import { startTrashEmptier } from './trash-emptier.ts';
 
 export type { AuditEvent, AuditQuery };
@@ -38,6 +38,8 @@ export type RunningNameNode = Addresses &
     beans(): Bean[];
     /** Those that may be given blocks. */
     readyDataNodes(): DatanodeId[];
+    /** Undefined unless the path is a file's. `nodes` are the names of the DataNodes with a good replica. */
+    blocksOf(path: string): Readonly<{ id: number; nodes: string[] }>[] | undefined;
     /** Takes a DataNode's name or host. Resolves once begun: its `adminState` in the summary tells the rest. */
     decommission(node: string): Promise<void>;
     recommission(node: string): Promise<void>;
@@ -69,6 +71,7 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
     audit: (query) => auditLog.query(query),
     decommission: (node) => exclude(node, true),
     recommission: (node) => exclude(node, false),
+    blocksOf: (path) => blocksOf(current().nameNode, path),
     summary: () => summarize(current().nameNode),
     beans: () => beansOf(current().nameNode, formatAddress(current().address)),
     readyDataNodes: () => current().nameNode.topology.ready.map(({ id }) => id),

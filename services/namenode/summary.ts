@@ -1,5 +1,6 @@
 import type { AdminState } from '../../shared/protocol/hdfs/client/admin.ts';
 import type { NameNode } from './namenode.ts';
+import { Directory, File, type Inode } from './state/inode.ts';
 
 export type NameNodeSummary = Readonly<{
   safeMode: boolean;
@@ -33,4 +34,18 @@ export function summarize({ state, safeMode, repair, topology }: NameNode): Name
       blocks: blockIds.size,
     })),
   };
+}
+
+export function blocksOf(
+  { state, replicas }: NameNode,
+  path: string,
+): { id: number; nodes: string[] }[] | undefined {
+  let inode: Inode | undefined = state.namespace.root;
+  for (const name of path.split('/').filter(Boolean))
+    inode = inode instanceof Directory ? inode.children.get(name) : undefined;
+  if (!(inode instanceof File)) return undefined;
+  return inode.blocks.map((block) => ({
+    id: block.id,
+    nodes: replicas.live(block).map(({ node }) => node.name),
+  }));
 }

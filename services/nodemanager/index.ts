@@ -1,7 +1,7 @@
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { WorkerSetup } from '../../shared/config/daemon.ts';
 import type { Host, Listener } from '../../shared/host/host.ts';
-import type { ContainerStatus, NodeId } from '../../shared/protocol/yarn/records.ts';
+import type { ContainerId, ContainerStatus, NodeId } from '../../shared/protocol/yarn/records.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonToken } from '../../shared/rpc/tokens.ts';
 import { mayReject } from '../../shared/util/promises.ts';
@@ -21,6 +21,8 @@ import { type ShuffleServer, ShuffleService } from './shuffle/shuffle-service.ts
 export type NodeManager = Readonly<{
   /** Resolves when the ResourceManager first knows of this node. */
   registered: Promise<void>;
+  /** As `kill -9` of its processes. Returns whether it ran here. */
+  killContainer(id: ContainerId): boolean;
 }>;
 
 /** A simulated node has none. */
@@ -74,5 +76,12 @@ export async function startNodeManager(
       obey: (command, epoch) => commands.obey(command, epoch),
     })
     .catch((err) => host.log.error({ err }, 'the link to the ResourceManager broke'));
-  return { registered: mayReject(link.epoch().then(() => {})) };
+  return {
+    registered: mayReject(link.epoch().then(() => {})),
+    killContainer(id) {
+      const container = containers.find(id);
+      container?.signal('FORCEFUL_SHUTDOWN');
+      return container?.hasEnded === false;
+    },
+  };
 }

@@ -1,3 +1,4 @@
+import type { Service } from '../rpc/service.ts';
 import type { Disk, KeyValueStore } from './disk.ts';
 import type { Network } from './network.ts';
 import type { Processes } from './processes.ts';
@@ -21,6 +22,8 @@ export interface Host {
   readonly log: Logger;
   /** Opens the store in the given folder, creating it if need be. */
   openStore(path: string): Promise<KeyValueStore>;
+  /** Wraps each RPC service that `server`, this Host or one made of it, starts to serve. */
+  intercept?(service: Service, server: Host): Service;
 }
 
 export interface Clock {

@@ -7,9 +7,25 @@ export class Lifetime {
   readonly #inFlight = new Set<Promise<unknown>>();
   #ended: Promise<void> | undefined;
   #alive = true;
+  /** While it is paused: the callbacks that have come due. */
+  #postponed: (() => void)[] | undefined;
 
   get alive(): boolean {
     return this.#alive;
+  }
+
+  get paused(): boolean {
+    return this.#postponed !== undefined;
+  }
+
+  pause(): void {
+    this.#postponed ??= [];
+  }
+
+  resume(): void {
+    const due = this.#postponed ?? [];
+    this.#postponed = undefined;
+    for (const action of due) action();
   }
 
   /** Returns a function to call when the process has let go by itself. */
@@ -18,11 +34,14 @@ export class Lifetime {
     return () => this.#held.delete(release);
   }
 
-  /** A callback that does nothing after the end. */
+  /** A callback that waits out a pause, and does nothing after the end. */
   guard<Args extends unknown[]>(action: (...args: Args) => void): (...args: Args) => void {
-    return (...args) => {
-      if (this.#alive) action(...args);
+    const guarded = (...args: Args): void => {
+      if (!this.#alive) return;
+      if (this.#postponed) this.#postponed.push(() => guarded(...args));
+      else action(...args);
     };
+    return guarded;
   }
 
   /** A promise that never settles after the end. */

@@ -5,35 +5,65 @@ export type Revocable = Readonly<{
   host: Host;
   /** Like `kill -9`. Resolves when ports, files and child processes are free for a successor. */
   revoke(): Promise<void>;
+  /** Like `kill -STOP`: connections stay open, but nothing runs. The monotonic clock stands still too. */
+  pause(): void;
+  resume(): void;
 }>;
+
+type Stalls = { totalMs: number; sinceMs: number };
 
 /** A Host that can be taken away: its sockets die, and its timers and pending promises never settle. */
 export function revocable(parent: Host): Revocable {
   const life = new Lifetime();
+  const stalls: Stalls = { totalMs: 0, sinceMs: 0 };
   const host: Host = {
-    clock: clockFor(life, parent.clock),
+    clock: clockFor(life, parent.clock, stalls),
     random: parent.random,
     network: networkFor(life, parent.network),
     disk: diskFor(life, parent.disk),
     processes: processesFor(life, parent.processes),
     log: parent.log,
+    intercept: parent.intercept,
     openStore: (path) => life.perform(async () => storeFor(life, await parent.openStore(path))),
   };
-  return { host, revoke: () => life.end() };
+  return {
+    host,
+    revoke: () => life.end(),
+    pause() {
+      if (!life.paused) stalls.sinceMs = parent.clock.monotonicMs();
+      life.pause();
+    },
+    resume() {
+      if (life.paused) stalls.totalMs += parent.clock.monotonicMs() - stalls.sinceMs;
+      life.resume();
+    },
+  };
 }
 
-function clockFor(life: Lifetime, clock: Clock): Clock {
+function clockFor(life: Lifetime, clock: Clock, stalls: Stalls): Clock {
+  const monotonicMs = (): number => clock.monotonicMs() - stalls.totalMs;
   return {
-    monotonicMs: () => clock.monotonicMs(),
+    monotonicMs,
     wallMs: () => clock.wallMs(),
     defer: (action) => clock.defer(life.guard(action)),
     after(delayMs, action) {
       if (!life.alive) return { cancel() {} };
-      const timer = clock.after(delayMs, () => {
-        letGo();
-        action();
+      let stalledMs = stalls.totalMs;
+      let isCancelled = false;
+      const fire = life.guard(() => {
+        if (isCancelled) return;
+        if (stalls.totalMs > stalledMs) {
+          stalledMs = stalls.totalMs;
+          timer = clock.after(dueMs - monotonicMs(), fire);
+        } else {
+          letGo();
+          action();
+        }
       });
+      const dueMs = monotonicMs() + delayMs;
+      let timer = clock.after(delayMs, fire);
       const cancel = (): void => {
+        isCancelled = true;
         letGo();
         timer.cancel();
       };
@@ -66,20 +96,35 @@ function connectionFor(life: Lifetime, connection: Connection): Connection {
   if (!life.alive) connection.destroy();
   const letGo = life.hold(() => connection.destroy());
   let mayBeHalfOpen = false;
+  let isHeldBack = false;
   return {
     remoteIp: connection.remoteIp,
-    receive: (receiver) =>
+    receive(receiver) {
+      const deliver = life.guard((chunk: Buffer) => receiver.data(chunk));
+      const readOn = life.guard(() => isHeldBack || connection.resume());
       connection.receive({
-        data: life.guard((chunk) => receiver.data(chunk)),
+        data(chunk) {
+          deliver(chunk);
+          if (!life.paused) return;
+          connection.pause();
+          readOn();
+        },
         closed: life.guard((error) => {
           if (!mayBeHalfOpen) letGo();
           receiver.closed(error);
         }),
-      }),
+      });
+    },
     write: (bytes) => connection.write(bytes),
     drained: () => life.watch(connection.drained()),
-    pause: () => connection.pause(),
-    resume: () => connection.resume(),
+    pause() {
+      isHeldBack = true;
+      connection.pause();
+    },
+    resume() {
+      isHeldBack = false;
+      connection.resume();
+    },
     allowHalfOpen() {
       mayBeHalfOpen = true;
       connection.allowHalfOpen();

@@ -110,7 +110,12 @@ export class ServerSession implements Receiver {
     this.#authenticator.identify(context).then(
       (identity) => {
         if (this.#stage === 'closed') return;
-        this.#stage = { ...identity, ip: this.connection.remoteIp, disconnected: this.#gone.promise };
+        this.#stage = {
+          ...identity,
+          ip: this.connection.remoteIp,
+          disconnected: this.#gone.promise,
+          hangUp: () => this.connection.destroy(),
+        };
         this.#handshakeDeadline.cancel();
         this.#consumeInput();
       },

@@ -14,7 +14,10 @@ export type RpcServerOptions = Readonly<{
 }>;
 
 export function serveRpc(host: Host, { port, services, auth, queue }: RpcServerOptions): Promise<Listener> {
-  const dispatcher = new Dispatcher(services, host.log);
+  const dispatcher = new Dispatcher(
+    services.map((service) => host.intercept?.(service, host) ?? service),
+    host.log,
+  );
   return host.network.listen(port, (connection) => {
     connection.receive(new ServerSession(host, connection, dispatcher, auth, queue));
   });

@@ -11,6 +11,8 @@ export interface Caller {
   readonly ip: string;
   /** Resolves when the connection is gone. */
   readonly disconnected: Promise<void>;
+  /** Breaks the connection. Replies that are still to come are lost. */
+  hangUp(): void;
 }
 
 export interface Call {

@@ -91,6 +91,19 @@ test.each([
   },
 );
 
+test('reads a file that has two corrupt replicas of each block', async () => {
+  const cluster = await start();
+  await cluster.fs.writeFile('/data/damaged', CONTENT);
+  for (const block of BLOCK_SIZES.keys())
+    await cluster.fault({ kind: 'corrupt', path: '/data/damaged', block, replicas: 2 });
+  const copy = join(cluster.dir, 'copy');
+
+  const { exitCode } = await fsShell(cluster.confDir, ['-get', '/data/damaged', copy]);
+
+  expect(exitCode).toBe(0);
+  expect(digest('sha256', await readFile(copy))).toEqual(digest('sha256', CONTENT));
+});
+
 function addressesIn(logged) {
   return logged.match(/(?<=DatanodeInfoWithStorage\[)[\d.]+:\d+/g);
 }

@@ -19,7 +19,7 @@ export class AdminClient {
 
   private constructor(private readonly url: string) {}
 
-  async request<T>(method: 'GET' | 'POST', path: string, content: object = {}): Promise<T> {
+  async request<T>(method: 'GET' | 'POST' | 'DELETE', path: string, content: object = {}): Promise<T> {
     const client = new Client(this.url, { headersTimeout: TIMEOUT_MS });
     const payload = method === 'POST' && {
       headers: { 'content-type': 'application/json' },

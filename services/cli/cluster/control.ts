@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findRunning } from '../../../shared/config/edge/client-config.ts';
 import { isRunning } from '../../../shared/host/real/process-table.ts';
 import { environmentOf } from '../../cluster/edge/status.ts';
-import type { Fault } from '../../cluster/faults.ts';
+import type { Fault } from '../../cluster/faults/fault.ts';
 import { AdminClient } from './admin-client.ts';
 import { printStatus, printWarning } from './output.ts';
 
@@ -21,9 +21,25 @@ export async function env(dir: string): Promise<void> {
   }
 }
 
-export async function fault(dir: string, wanted: Fault): Promise<void> {
+export async function fault(dir: string, wanted: object): Promise<void> {
   const { admin } = await AdminClient.connect(dir);
   await admin.request('POST', '/faults', wanted);
+}
+
+export async function listFaults(dir: string): Promise<void> {
+  const { admin } = await AdminClient.connect(dir);
+  for (const standing of await admin.request<Fault[]>('GET', '/faults'))
+    console.log(JSON.stringify(standing));
+}
+
+export async function clearFaults(dir: string): Promise<void> {
+  const { admin } = await AdminClient.connect(dir);
+  await admin.request('DELETE', '/faults');
+}
+
+export async function advanceClock(dir: string, advance: string): Promise<void> {
+  const { admin } = await AdminClient.connect(dir);
+  await admin.request('POST', '/clock', { advance });
 }
 
 export async function down(dir: string): Promise<void> {

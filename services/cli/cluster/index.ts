@@ -1,6 +1,7 @@
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ClusterLocator, clusterDir } from '../../../shared/config/edge/client-config.ts';
-import { FAULT_KINDS, type Fault } from '../../cluster/faults.ts';
+import { parseCount } from './count.ts';
+import { registerFaultCommands } from './fault.ts';
 
 /** The commands that start, inspect, break and stop a cluster. */
 export function registerClusterCommands(program: Command): void {
@@ -43,13 +44,7 @@ export function registerClusterCommands(program: Command): void {
       await (await import('./run.ts')).run(command, args, options);
     });
 
-  inFolder('fault')
-    .description('break the cluster on purpose')
-    .addArgument(new Argument('<kind>').choices(FAULT_KINDS))
-    .argument('<target>', 'dn2, /rack2, active-nn, active-rm, or several with commas between them')
-    .action(async (kind: Fault['kind'], target: string, _options, command) => {
-      await (await import('./control.ts')).fault(dirOf(command), { kind, target });
-    });
+  registerFaultCommands(program, dirOf);
 }
 
 function withShapeOptions(command: Command): Command {
@@ -67,11 +62,6 @@ function dirOf(command: Command): string {
   if (hadoopConf !== undefined)
     throw new Error(`${command.name()} works on minidoop's own clusters, not with --hadoop-conf`);
   return clusterDir(dir);
-}
-
-function parseCount(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
-  return Number(text);
 }
 
 function addLoad(load: string, loads: readonly string[] = []): string[] {

@@ -1,16 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import type { AuditQuery } from '../../namenode/index.ts';
 import type { Cluster } from '../cluster.ts';
-import { FAULT_KINDS, type Fault, InvalidFaultError } from '../faults.ts';
+import type { FaultRequest } from '../faults/fault.ts';
+import { faultControls } from './fault-controls.ts';
 import type { ClusterStatus } from './status.ts';
 
 export type Administered = Readonly<{ cluster: Cluster; status(): ClusterStatus; stop(): Promise<void> }>;
-
-const faultSchema = {
-  type: 'object',
-  required: ['kind', 'target'],
-  properties: { kind: { enum: FAULT_KINDS }, target: { type: 'string', maxLength: 10_000 } },
-};
 
 const auditSchema = {
   type: 'object',
@@ -35,12 +30,16 @@ export function adminRoutes(app: FastifyInstance, { cluster, status, stop }: Adm
     ({ query }) => cluster.audit(query),
   );
 
-  app.post<{ Body: Fault }>('/api/v1/faults', { schema: { body: faultSchema } }, async ({ body }) => {
-    await cluster.fault(body).catch((error) => {
-      throw error instanceof InvalidFaultError ? Object.assign(error, { statusCode: 400 }) : error;
-    });
+  const controls = faultControls(cluster);
+  app.get('/api/v1/faults', () => controls.faults());
+  app.post<{ Body: FaultRequest }>('/api/v1/faults', ({ body }) => controls.fault(body).then(status));
+  app.delete('/api/v1/faults', () => {
+    controls.clearFaults();
     return status();
   });
+  app.post<{ Body?: { advance: string } }>('/api/v1/clock', ({ body }) =>
+    controls.advanceClock(body?.advance ?? '').then(status),
+  );
 
   // Stopping closes this very connection, so it waits for the reply to leave.
   const afterReply = { onResponse: (): Promise<void> => stop() };

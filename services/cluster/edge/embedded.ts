@@ -16,10 +16,10 @@ import { serveShuffle } from '../../nodemanager/shuffle/edge/server.ts';
 import { serveResourceManagerWeb } from '../../resourcemanager/web/edge/server.ts';
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
-import type { Fault } from '../faults.ts';
 import { makeHomeFolders } from '../home-folders.ts';
 import { adminRoutes } from './admin-api.ts';
 import { writeConfDir } from './conf-dir.ts';
+import { type FaultControls, faultControls } from './fault-controls.ts';
 import { ClusterFolder } from './folder.ts';
 import { loadInto } from './load.ts';
 import { EmbeddedMachine } from './machine.ts';
@@ -28,7 +28,7 @@ import { SettingsFiles } from './settings-files.ts';
 import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
 import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
-export interface RunningCluster extends Endpoints {
+export interface RunningCluster extends Endpoints, FaultControls {
   /** HDFS, as the cluster's superuser. */
   readonly fs: Hdfs;
   /** The variables that `minidoop env` prints, for a child process. */
@@ -40,7 +40,6 @@ export interface RunningCluster extends Endpoints {
   status(): ClusterStatus;
   /** The latest operations on HDFS, oldest first. */
   audit(query?: AuditQuery): AuditEvent[];
-  fault(fault: Fault): Promise<void>;
   /**
    * As `yarn rmadmin -refreshQueues`. `changes` win over the files from then on, and '' brings back a default.
    * Returns the settings that have no effect.
@@ -166,7 +165,6 @@ async function launch(
     ...(writable ? [] : ['HDFS is in safe mode and refuses writes: some blocks are on no DataNode.']),
     ...loadWarnings,
   ];
-  const fault = (wanted: Fault): Promise<void> => cluster.fault(wanted);
   return {
     ...endpoints,
     fs,
@@ -175,7 +173,7 @@ async function launch(
     stopped: teardown.done,
     status,
     audit: (query) => cluster.audit(query),
-    fault,
+    ...faultControls(cluster),
     refreshQueues: (changes) => cluster.refreshQueues(asText(changes)),
     stop,
   };

@@ -42,8 +42,11 @@ export class Machine {
 
   /** A Host for a new process. `name` marks its lines in the trace. */
   boot(name: string): Revocable {
-    const { host, revoke } = revocable(this.#hostFor(name, ++this.#lastPid));
-    const booted: Revocable = { host, revoke: () => revoke().finally(() => this.#running.delete(booted)) };
+    const life = revocable(this.#hostFor(name, ++this.#lastPid));
+    const booted: Revocable = {
+      ...life,
+      revoke: () => life.revoke().finally(() => this.#running.delete(booted)),
+    };
     this.#running.add(booted);
     return booted;
   }

@@ -1,17 +1,5 @@
-import type { NodePlan, Role } from './topology.ts';
-
-export const FAULT_KINDS = ['kill', 'restart'] as const;
-
-export type Fault = Readonly<{
-  kind: (typeof FAULT_KINDS)[number];
-  /** A node (`dn2`), a rack (`/rack2`), `active-nn` or `active-rm`, or several with commas between them. */
-  target: string;
-}>;
-
-/** The fault, as asked for, makes no sense on this cluster. Nothing was done. */
-export class InvalidFaultError extends Error {
-  override readonly name = 'InvalidFaultError';
-}
+import type { NodePlan, Role } from '../topology.ts';
+import { InvalidFaultError } from './invalid-fault.ts';
 
 const MASTERS = new Map<string, Role>([
   ['active-nn', 'namenode'],
