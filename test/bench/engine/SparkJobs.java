@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import scala.Tuple2;
@@ -20,8 +19,7 @@ public class SparkJobs {
   private static final int KEY_LENGTH = 10;
 
   public static void main(String[] unused) throws Exception {
-    SparkConf conf = new SparkConf().registerKryoClasses(new Class<?>[] {ArrayList.class});
-    try (JavaSparkContext sc = new JavaSparkContext(conf)) {
+    try (JavaSparkContext sc = new JavaSparkContext()) {
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in));
       System.out.println("done");
       for (String command; (command = commands.readLine()) != null; System.out.println("done")) {

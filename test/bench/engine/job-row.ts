@@ -82,10 +82,13 @@ async function compare<T>(workload: Workload<T>, cluster: Minidoop, fs: Hdfs): P
   const whole = await ourTurn(SIZE_MB);
   const comparisons: Comparison[] = [];
   for (const { language, ...peer } of PEERS) {
-    const figure = await withSpark(language, cluster.confDir, async (run) => {
-      await peerSeconds(run, tenth);
-      return { peer: await peerSeconds(run, whole) };
-    }).catch((error) => {
+    const figure = await withSpark(
+      { language, serializer: 'Kryo', confDir: cluster.confDir },
+      async (run) => {
+        await peerSeconds(run, tenth);
+        return { peer: await peerSeconds(run, whole) };
+      },
+    ).catch((error) => {
       if (error instanceof TimeoutError) return { peer: PEER_LIMIT_S, wasStopped: true };
       throw error;
     });

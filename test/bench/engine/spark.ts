@@ -16,7 +16,6 @@ const SETTINGS = {
   'spark.app.name': 'bench',
   'spark.driver.memory': `${EXECUTORS * EXECUTOR_MEMORY_GIB}g`,
   'spark.driver.extraJavaOptions': '-Dfile.encoding=UTF-8',
-  'spark.serializer': 'org.apache.spark.serializer.KryoSerializer',
   'spark.shuffle.file.buffer': '1m',
   // This is on top of the JVM's memory.
   'spark.python.worker.memory': '1g',
@@ -25,19 +24,19 @@ const SETTINGS = {
   'spark.log.level': 'ERROR',
 };
 
-export type Language = 'java' | 'python';
+export type SparkOptions = Readonly<{
+  language: 'java' | 'python';
+  serializer: 'Kryo' | 'Java';
+  confDir: string;
+}>;
 
 /** Runs a job in a session that has started already. Resolves to what the job printed. */
 export type RunJob = (name: string, args: readonly string[]) => Promise<string>;
 
 /** Lends a new session to `work`, and ends it even in the middle of a job. */
-export function withSpark<T>(
-  language: Language,
-  confDir: string,
-  work: (run: RunJob) => Promise<T>,
-): Promise<T> {
+export function withSpark<T>(options: SparkOptions, work: (run: RunJob) => Promise<T>): Promise<T> {
   return withTemporaryFolder(async (scratch) => {
-    const session = await start(language, { HADOOP_CONF_DIR: confDir, SPARK_LOCAL_DIRS: scratch });
+    const session = await start(options, scratch);
     let answers = 0;
     async function nextAnswer(): Promise<string> {
       const pattern = new RegExp(`^(?:.*?done\n){${answers++}}(.*?)done\n`, 's');
@@ -55,10 +54,11 @@ export function withSpark<T>(
   });
 }
 
-async function start(language: Language, extraEnv: Readonly<Record<string, string>>): Promise<Program> {
+async function start({ language, serializer, confDir }: SparkOptions, scratch: string): Promise<Program> {
   const { python, sparkSubmit, sparkHome, sparkEnv } = await installPython();
-  const env = { ...sparkEnv, ...extraEnv };
-  const flags = Object.entries(SETTINGS).flatMap((entry) => ['--conf', entry.join('=')]);
+  const env = { ...sparkEnv, HADOOP_CONF_DIR: confDir, SPARK_LOCAL_DIRS: scratch };
+  const settings = { ...SETTINGS, 'spark.serializer': `org.apache.spark.serializer.${serializer}Serializer` };
+  const flags = Object.entries(settings).flatMap((entry) => ['--conf', entry.join('=')]);
   if (language === 'java') {
     const jar = await compileJobs(sparkHome);
     return new Program(sparkSubmit, [...flags, '--class', 'SparkJobs', jar], { name: 'Spark', env });

@@ -36,7 +36,9 @@ export default {
     withCluster(minidoop, async (cluster) => {
       const rate = (ms: number) => (1000 * TASKS) / ms;
       const ours = rate(await ourMs(cluster));
-      const peer = rate(await withSpark('java', cluster.confDir, sparkMs));
+      // Kryo is advised for shuffled records. These tasks have none, so Spark keeps its default.
+      const spark = { language: 'java', serializer: 'Java', confDir: cluster.confDir } as const;
+      const peer = rate(await withSpark(spark, sparkMs));
       return [{ against: 'Spark on the JVM', ours, peer }];
     }),
 } satisfies Row;

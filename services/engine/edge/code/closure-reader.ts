@@ -46,9 +46,10 @@ export class ClosureReader {
     const place = (): string => script.original(offset).place;
     const internals: Trail | undefined =
       author === 'package' ? { kind: 'packageInternals', of: trail } : undefined;
-    const scopes = this.#inspector.scopesOf(fn);
     try {
       const { text, form, variables, selfName } = this.#analyse(found.text);
+      // Asking for scopes is most of what packing costs, and many functions use only their parameters.
+      const scopes = selfName || variables.length > 0 ? this.#inspector.scopesOf(fn) : [];
       if (selfName) checkNameStillMeans(fn, selfName, scopes);
       const captures = variables.flatMap((variable) => {
         const name = (): string => script.original(offset + variable.offset).name ?? variable.name;
