@@ -32,8 +32,10 @@ export function registerSubmit(program: Command): void {
       const options = command.optsWithGlobals<SubmitOptions>();
       const path = findJob(job);
       process.env.MINIDOOP_SUBMIT = JSON.stringify(submitSettings(job, options));
-      if (options.deployMode === 'client') await runJob(path, args, { isPrecompiled: false });
-      else await (await import('./cluster-mode.ts')).submitToCluster(path, args);
+      if (options.deployMode === 'cluster')
+        return (await import('./cluster-mode.ts')).submitToCluster(path, args);
+      // The job will need the engine, which this thread can load while another compiles the job.
+      await Promise.all([runJob(path, args, { isPrecompiled: false }), import('../../engine/index.ts')]);
     });
 }
 

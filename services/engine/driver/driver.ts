@@ -52,7 +52,7 @@ export class Driver implements Kept {
     try {
       const cluster = connect(life.host, options);
       const driver = new Driver(life, cluster, await options.openApplication(cluster, options), options);
-      await driver.#launch(options.user);
+      await driver.#launch(options);
       return driver;
     } catch (error) {
       await life.revoke();
@@ -127,10 +127,10 @@ export class Driver implements Kept {
     this.cluster.hdfs.close();
   }
 
-  async #launch(user: string): Promise<void> {
+  async #launch(options: DriverOptions): Promise<void> {
     this.#keeper.adopt(this);
     try {
-      await Promise.race([this.#started.promise, this.#submit(user)]);
+      await Promise.race([this.#started.promise, this.#submit(options)]);
       await this.#started.promise;
     } catch (error) {
       await this.stop(asError(error).message);
@@ -138,7 +138,7 @@ export class Driver implements Kept {
     }
   }
 
-  async #submit(user: string): Promise<void> {
+  async #submit({ user, packer }: DriverOptions): Promise<void> {
     const { application, settings, cluster } = this;
     if (settings.logsEvents) {
       const header = { applicationId: application.id, name: settings.appName, user };
@@ -149,6 +149,8 @@ export class Driver implements Kept {
     const { auth } = membership(application.secret);
     const { address } = await serveRpc(cluster.host, { port: 0, services, auth });
     await application.summonMaster(address);
+    // The first function to be packed costs far more than the rest, and there is nothing else to do now.
+    packer.pack(() => {});
     await this.#watchApplication();
   }
 
