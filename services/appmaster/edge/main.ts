@@ -1,6 +1,7 @@
 // The entry point of dist/container.js, which YARN starts with the container's role as its argument.
 import type { LogMethod } from '../../../shared/host/host.ts';
 import { silentLog } from '../../../shared/host/log.ts';
+import { keepHeapAndBuffersWithinLimit } from '../../../shared/host/real/heap.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { createCodeUnpacker } from '../../engine/edge/code/unpacker.ts';
 import { containerAddress, WORK_DIR_VARIABLE } from '../../engine/edge/in-container.ts';
@@ -17,6 +18,8 @@ function logAs(level: string): LogMethod {
       ...(Object.keys(fields).length > 0 ? [fields] : []),
     );
 }
+
+keepHeapAndBuffersWithinLimit();
 
 const log = { ...silentLog, info: logAs('INFO'), warn: logAs('WARN'), error: logAs('ERROR') };
 process.env[WORK_DIR_VARIABLE] = process.cwd();

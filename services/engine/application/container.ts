@@ -21,6 +21,7 @@ export const PROGRAM_FILE = 'minidoop-container.mjs';
 const SETUP_FILE = 'minidoop-setup.json';
 const SECRET_ALIAS = 'minidoop.engine.secret';
 const MIN_OVERHEAD_MB = 384;
+const MAX_SEMI_SPACE_MB = 64;
 
 /** A `driver` container holds the ApplicationMaster too. */
 export type Role = 'appmaster' | 'driver' | 'executor';
@@ -85,12 +86,12 @@ export async function specOf(
   secret: Buffer,
 ): Promise<ContainerSpec> {
   const config = new Configuration(setup.config);
-  const { heapMb } = memoryOf(role, config.read(engineSettings));
+  const flags = nodeFlagsOf(role, config.read(engineSettings));
   // The archives at nodejs.org hold one folder, which is named after the release.
   const node = NODE_FOLDER in setup.files ? `${NODE_FOLDER}/*/bin/node` : 'node';
   const variables = variablesUnder(ENV_PREFIXES[role === 'executor' ? role : 'master'], config);
   return {
-    command: `${node} --max-old-space-size=${heapMb} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
+    command: `${node} ${flags.join(' ')} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
     environment: launchEnvironment(variables, setup.nodeDir),
     files: {
       ...setup.files,
@@ -99,6 +100,17 @@ export async function specOf(
     // Unlike the command and the environment, credentials appear in no log.
     credentials: { tokens: new Map(), secrets: new Map([[SECRET_ALIAS, secret]]) },
   };
+}
+
+function nodeFlagsOf(role: Role, settings: EngineSettings): string[] {
+  const { heapMb } = memoryOf(role, settings);
+  const heapLimit = `--max-old-space-size=${heapMb}`;
+  if (role !== 'executor') return [heapLimit];
+  // The larger the young generation, the more records die in it uncopied. It is three semi-spaces beyond the
+  // heap's limit, and gets up to a quarter of the overhead.
+  const youngMb = (resourceOf(role, settings).memoryMb - heapMb) / 4;
+  const semiSpaceMb = Math.min(2 ** Math.floor(Math.log2(Math.max(youngMb / 3, 1))), MAX_SEMI_SPACE_MB);
+  return [heapLimit, `--min-semi-space-size=${semiSpaceMb}`, `--max-semi-space-size=${semiSpaceMb}`];
 }
 
 function memoryOf(role: Role, settings: EngineSettings): { heapMb: number; overheadMb?: number } {

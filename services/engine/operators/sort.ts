@@ -10,7 +10,7 @@ import { SortedRuns } from './sorted-runs.ts';
 /** Sorts as much as fits in memory at a time, and merges. It is stable, so spilling never changes the result. */
 export async function* sort(input: Batches, ascending: boolean, memory: TaskMemory): Batches {
   const lease = memory.lease();
-  const runs = new SortedRuns(memory, byKey(ascending));
+  const runs = new SortedRuns(memory, ascending);
   let held = new HeldPairs();
   try {
     for await (const batch of input) {

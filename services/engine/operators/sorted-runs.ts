@@ -3,12 +3,12 @@ import type { Extent, SpillFile } from '../memory/spill-file.ts';
 import type { Lease, TaskMemory } from '../memory/task-memory.ts';
 import type { Pair } from '../plan.ts';
 import { BATCH_BYTES, decodeRecords, encodePairs, inBatches } from '../records/codec.ts';
-import { countWhile } from '../records/order.ts';
+import { byKey, countWhile } from '../records/order.ts';
+import { sortedRows } from '../records/sorted-rows.ts';
 
 const MIN_FAN_IN = 4;
 const MAX_FAN_IN = 64;
 
-type Compare = (a: Pair, b: Pair) => number;
 type PairBatches = Iterable<Pair[]> | AsyncIterable<Pair[]>;
 
 /** Sorted stretches of pairs on disk. Among equal keys, the pairs of an earlier run come first. */
@@ -19,7 +19,7 @@ export class SortedRuns {
 
   constructor(
     private readonly memory: TaskMemory,
-    private readonly compare: Compare,
+    private readonly ascending: boolean,
   ) {}
 
   get isEmpty(): boolean {
@@ -44,10 +44,10 @@ export class SortedRuns {
       const [file, readers] = [this.#file, this.#readers()];
       this.#file = undefined;
       this.#runs = [];
-      while (readers.length > 0) await this.add(merge(readers.splice(0, fanIn), this.compare));
+      while (readers.length > 0) await this.add(merge(readers.splice(0, fanIn), this.ascending));
       await file?.close();
     }
-    yield* merge(this.#readers(), this.compare);
+    yield* merge(this.#readers(), this.ascending);
   }
 
   async close(): Promise<void> {
@@ -66,9 +66,10 @@ async function* chunksOf(file: SpillFile, run: readonly Extent[]): AsyncIterable
 
 /**
  * Goes by batches, not by pairs. Of the batches in hand, one ends first, and nothing that is still on disk comes
- * before its last pair. So all up to that pair can go, and `sort` merges stretches that are already in order.
+ * before its last pair. So all up to that pair can go. Sorting those by digits is quicker than comparing them.
  */
-async function* merge(readers: readonly RunReader[], compare: Compare): AsyncIterable<Pair[]> {
+async function* merge(readers: readonly RunReader[], ascending: boolean): AsyncIterable<Pair[]> {
+  const compare = byKey(ascending);
   for (let open = readers; ; ) {
     await Promise.all(open.map((reader) => reader.refill()));
     open = open.filter((reader) => reader.hasPairs);
@@ -81,7 +82,10 @@ async function* merge(readers: readonly RunReader[], compare: Compare): AsyncIte
         index <= limitIndex ? compare(pair, limit) <= 0 : compare(pair, limit) < 0,
       ),
     );
-    yield* inBatches(([] as Pair[]).concat(...stretches).sort(compare));
+    const due = ([] as Pair[]).concat(...stretches);
+    const keys = due.map((pair) => pair[0]);
+    const rows = sortedRows(keys, ascending);
+    yield* inBatches(due.map((_, index) => due[rows[index] as number] as Pair));
   }
 }
 

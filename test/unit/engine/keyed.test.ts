@@ -4,8 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { fuse, fuseToColumns } from '../../../services/engine/executor/steps.ts';
-import { MemoryBudget } from '../../../services/engine/memory/budget.ts';
-import { TaskMemory } from '../../../services/engine/memory/task-memory.ts';
+import type { TaskMemory } from '../../../services/engine/memory/task-memory.ts';
 import { combine, combinePartly } from '../../../services/engine/operators/combine.ts';
 import { meet } from '../../../services/engine/operators/meet.ts';
 import type { Batches } from '../../../services/engine/plan.ts';
@@ -13,9 +12,9 @@ import { gather } from '../../../services/engine/records/codec.ts';
 import { fingerprint } from '../../../services/engine/records/keys.ts';
 import { randomBelow } from '../../../shared/host/random.ts';
 import { seededRandom } from '../../../shared/host/seeded-random.ts';
-import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { range } from '../../support/pipelines.ts';
 import { seedsToRun } from '../../support/seeds.ts';
+import { batchesOf, withMemory } from '../../support/task-memory.ts';
 
 type Pair = [key: unknown, value: unknown];
 type Operate = (memory: TaskMemory) => Batches;
@@ -23,17 +22,7 @@ type Operate = (memory: TaskMemory) => Batches;
 const KB = 1024;
 const AMPLE = 2 ** 40;
 
-async function* batchesOf(pairs: Pair[], size = 100): Batches {
-  for (let start = 0; start < pairs.length; start += size) yield pairs.slice(start, start + size);
-}
-
 const inColumns = fuseToColumns([], 'test');
-
-function withMemory<T>(budgetBytes: number, use: (memory: TaskMemory, budget: MemoryBudget) => Promise<T>) {
-  const sim = new Simulation({ seed: 1 });
-  const budget = new MemoryBudget(budgetBytes, 0);
-  return sim.run(() => use(new TaskMemory(budget, sim.machine('a').boot('task').host.disk, '/', 1), budget));
-}
 
 function run(budgetBytes: number, operate: Operate) {
   return withMemory(budgetBytes, async (memory, budget) => {

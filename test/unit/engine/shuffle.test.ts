@@ -14,6 +14,7 @@ import type { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { serveRpc } from '../../../shared/rpc/server.ts';
 import { range } from '../../support/pipelines.ts';
 import { seedsToRun } from '../../support/seeds.ts';
+import { withSimulatedEngine } from '../../support/simulated-engine.ts';
 import { batchesOf, withMemory } from '../../support/task-memory.ts';
 
 const KB = 1024;
@@ -84,6 +85,30 @@ test.each([AMPLE, 0])('a sort in %d bytes refuses keys that have no order', (bud
     await expect(gather(sort(batchesOf(pairs), true, memory))).rejects.toThrow('have no order');
   }),
 );
+
+test('a sort finds its ranges in a small part of a large file, unless a filter leaves too little of it', () =>
+  withSimulatedEngine({}, async ({ start }) => {
+    const sc = await start();
+    const count = 16_000;
+    const lines = range(count).map((index) => `${index} `.padEnd(KB - 1, '.'));
+    await sc.parallelize(lines, 2).saveAsTextFile('/lines');
+    let reads = 0;
+    const numbers = sc.textFile('/lines').map((line) => {
+      reads++;
+      return Number.parseInt(line, 10);
+    });
+
+    const [low, high] = await numbers.sortBy(Number, true, 2).glom().collect();
+    expect([...low, ...high]).toEqual(range(count));
+    expect(Math.abs(low.length - high.length)).toBeLessThan(count / 5);
+    expect(reads).toBeLessThan(1.1 * count);
+
+    const few = numbers.filter((number) => number < 4).sortBy(Number, true, 2);
+    expect(await few.glom().collect()).toEqual([
+      [0, 1],
+      [2, 3],
+    ]);
+  }));
 
 describe('a shuffle', () => {
   const { token, auth } = membership(Buffer.from('a secret'));
