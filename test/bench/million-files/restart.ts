@@ -1,8 +1,6 @@
 // Starts a NameNode on a filled folder, reports the replicas as DataNodes would, and measures it.
+
 import assert from 'node:assert/strict';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Address } from '../../../shared/host/host.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
@@ -11,6 +9,7 @@ import { RpcClient } from '../../../shared/rpc/client.ts';
 import { daemonToken } from '../../../shared/rpc/tokens.ts';
 import type { Program } from '../../interop/harness/index.ts';
 import { bundlePrograms, launch } from '../programs.ts';
+import { withTemporaryFolder } from '../temporary-folder.ts';
 import { blockOf, FOLDER_NAME, fileName, REPLICATION, SECRET, SUPERUSER } from './namespace.ts';
 
 export const PAGE_ENTRIES = 1000;
@@ -29,15 +28,12 @@ export type Restarted = Readonly<{
 
 /** Lends `work` a NameNode that has just been restarted with that many files. */
 export async function withRestarted<T>(files: number, work: (nameNode: Restarted) => Promise<T>): Promise<T> {
-  const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
-  try {
+  return withTemporaryFolder(async (dir) => {
     await bundlePrograms(dir, ['million-files/fill.ts', 'million-files/namenode.ts']);
     await launch(dir, 'fill', [`${files}`]).success();
     const nameNode = launch(dir, 'namenode');
     return await lend(nameNode, files, work).finally(() => nameNode.stop());
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 async function lend<T>(

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { type Program, startJava } from '../../interop/harness/index.ts';
 import * as workload from '../allocation/workload.ts';
 import { median } from '../measure.ts';
 import { bundlePrograms, launch } from '../programs.ts';
 import type { Readings, Row } from '../row.ts';
+import { withTemporaryFolder } from '../temporary-folder.ts';
 
 const NODES = 5000;
 const FEW_NODES = 500;
@@ -20,13 +18,10 @@ async function costOf(program: Program): Promise<number> {
 }
 
 async function ourCost(nodes: number): Promise<number> {
-  const dir = await mkdtemp(join(tmpdir(), 'minidoop-allocation-'));
-  try {
+  return withTemporaryFolder(async (dir) => {
     await bundlePrograms(dir, ['allocation/resourcemanager.ts']);
     return await costOf(launch(dir, 'resourcemanager', [`${nodes}`]));
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 async function peerCost(nodes: number): Promise<number> {

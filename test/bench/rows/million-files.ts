@@ -1,10 +1,8 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { startJava } from '../../interop/harness/index.ts';
 import { elapsedMs, medians } from '../measure.ts';
 import { PAGE_ENTRIES, type Restarted, withRestarted } from '../million-files/restart.ts';
 import type { Readings } from '../row.ts';
+import { withTemporaryFolder } from '../temporary-folder.ts';
 
 const FILES = 1_000_000;
 /** Filling the peer with as many would take minutes. */
@@ -12,15 +10,12 @@ const PEER_FILES = 50_000;
 const MB = 1e6;
 
 async function peerHeapBytesPerFile(): Promise<number> {
-  const dir = await mkdtemp(join(tmpdir(), 'minidoop-peer-'));
-  try {
+  return withTemporaryFolder(async (dir) => {
     const jvmOptions = [`-Dtest.build.data=${dir}`, '-XX:+UseSerialGC', '-XX:MarkSweepAlwaysCompactCount=1'];
     const options = { testJars: true, logLevel: 'ERROR', jvmOptions, cwd: dir } as const;
     const { stdout } = await (await startJava('HeapPerFile', [`${PEER_FILES}`], options)).success();
     return Number(/^bytes (\d+)/m.exec(stdout)?.[1]);
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 /** A folder is sorted when it is first listed. After that, the two NameNodes take turns. */

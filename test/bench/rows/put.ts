@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { noise } from '../../support/noise.ts';
 import { type Contestant, miniClusters, minidoop, withCluster } from '../clusters.ts';
 import { CLIENT_FLAGS } from '../data-clients.ts';
 import { elapsedMs, medians } from '../measure.ts';
 import type { Row } from '../row.ts';
+import { withTemporaryFolder } from '../temporary-folder.ts';
 
 const FILES = 1000;
 const FILE_BYTES = 4096;
@@ -32,16 +32,13 @@ export default {
   better: 'lower',
   target: 3,
   async measure() {
-    const folder = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
-    try {
+    return withTemporaryFolder(async (folder) => {
       for (let index = 0; index < FILES; index++) {
         await writeFile(join(folder, `${index}`), noise(FILE_BYTES, `${index}`));
       }
       return await withCluster(minidoop, (ours) =>
         withCluster(miniClusters, (peer) => compare(ours, peer, folder)),
       );
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+    });
   },
 } satisfies Row;
