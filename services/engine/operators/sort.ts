@@ -1,7 +1,7 @@
 import { RecordGauge } from '../memory/gauge.ts';
 import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Batches, Pair } from '../plan.ts';
-import { BATCH_RECORDS, Batcher, inBatches } from '../records/codec.ts';
+import { Batcher, inBatches } from '../records/codec.ts';
 import { asPair } from '../records/keys.ts';
 import { byKey } from '../records/order.ts';
 import { sortedRows } from '../records/sorted-rows.ts';
@@ -62,7 +62,7 @@ export async function* top(input: Batches, count: number, ascending: boolean): B
   let cutOff: Pair | undefined;
   for await (const batch of input) {
     for (const pair of batch.map(asPair)) if (!cutOff || compare(pair, cutOff) < 0) candidates.push(pair);
-    if (candidates.length < 2 * count + BATCH_RECORDS) continue;
+    if (candidates.length < 2 * count) continue;
     candidates = candidates.sort(compare).slice(0, count);
     cutOff = candidates.at(-1);
   }
