@@ -1,11 +1,9 @@
-// Hadoop's own admin tools and minidoop's run one script on one minidoop cluster, and must print the same.
-import { delimiter } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../services/cluster/index.ts';
 import { Configuration } from '../../shared/config/configuration.ts';
 import { admin } from '../support/admin.ts';
-import { installHadoop, runTool } from './harness/index.ts';
+import { runJavaFile } from './harness/index.ts';
 
 const DRIVER = fileURLToPath(new URL('admin/AdminScript.java', import.meta.url));
 
@@ -96,11 +94,8 @@ test("prints what Hadoop's admin tools print", { timeout: 180_000 }, async () =>
   await fs.snapshots.create('/s', 'two');
   await expect.poll(async () => (await fs.admin.stats()).used, { timeout: 30_000 }).toBe(9000);
 
-  const classpath = [cluster.confDir, (await installHadoop()).classpath].join(delimiter);
-  const options = ['-Dminidoop.log.level=ERROR', '-XX:TieredStopAtLevel=1', '-cp', classpath];
-  const java = await runTool('java', [...options, DRIVER, ...SCRIPT]);
+  const theirs = await runJavaFile(DRIVER, SCRIPT, cluster.confDir);
   const config = new Configuration({ 'fs.defaultFS': cluster.hdfs });
-  const theirs = JSON.parse(java.stdout);
   expect(theirs[0].stdout).toContain('Live datanodes (3):');
   for (const [index, line] of SCRIPT.entries()) {
     expect.soft(steady(await admin(line, { config })), line).toEqual(steady(theirs[index]));

@@ -1,6 +1,6 @@
 // One script, run by FsShell on Apache's HDFS and by our `dfs` on minidoop.
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../../services/cluster/index.ts';
@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/cli.ts';
 import { dfs } from '../support/dfs.ts';
 import { noise } from '../support/noise.ts';
 import { readScript } from './dfs/script.ts';
-import { installHadoop, runTool, startMiniCluster } from './harness/index.ts';
+import { runJavaFile, startMiniCluster } from './harness/index.ts';
 
 const MIB = 1024 * 1024;
 const SCRIPT_RUNNER = fileURLToPath(new URL('dfs/FsShellScript.java', import.meta.url));
@@ -45,10 +45,7 @@ async function runOnHadoop(local: string) {
   return runScript(confDir, local, async (steps) => {
     const stepsFile = join(local, 'steps.json');
     await writeFile(stepsFile, JSON.stringify(steps));
-    const classpath = [confDir, (await installHadoop()).classpath].join(delimiter);
-    const options = ['-Dminidoop.log.level=ERROR', '-XX:TieredStopAtLevel=1', '-cp', classpath];
-    const { stdout } = await runTool('java', [...options, SCRIPT_RUNNER, stepsFile, join(local, 'formats')]);
-    return JSON.parse(stdout);
+    return runJavaFile(SCRIPT_RUNNER, [stepsFile, join(local, 'formats')], confDir);
   });
 }
 

@@ -1,7 +1,7 @@
 // Hadoop's own `yarn rmadmin` and minidoop's run one script on one minidoop cluster, and must print the same.
 import { writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { rmadmin } from '../../services/cli/yarn/rmadmin/index.ts';
@@ -12,7 +12,7 @@ import { createRealHost } from '../../shared/host/real/index.ts';
 import { YarnClient } from '../../shared/yarn/index.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { runCaptured } from '../support/dfs.ts';
-import { installHadoop, runTool } from './harness/index.ts';
+import { runJavaFile } from './harness/index.ts';
 
 const DRIVER = fileURLToPath(new URL('admin/AdminScript.java', import.meta.url));
 
@@ -85,10 +85,8 @@ test("Hadoop's RMAdminCLI administers the cluster, and prints what minidoop's do
     'yarn.scheduler.capacity.root.a.capacity': '90',
   });
 
-  const classpath = [cluster.confDir, (await installHadoop()).classpath].join(delimiter);
-  const options = ['-Dminidoop.log.level=ERROR', '-XX:TieredStopAtLevel=1', '-cp', classpath];
   const lines = [...script, '-refreshServiceAcl'].map((line) => `rmadmin ${line}`);
-  const theirs = JSON.parse((await runTool('java', [...options, DRIVER, ...lines])).stdout);
+  const theirs = await runJavaFile(DRIVER, lines, cluster.confDir);
   expect(await nodes()).toMatchObject([
     { state: 'NS_RUNNING', labels: ['spot'], capability: { memoryMb: 3072, vcores: 3 } },
     { state: 'NS_DECOMMISSIONED' },

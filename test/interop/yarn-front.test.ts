@@ -7,13 +7,7 @@ import { type RunningCluster, startCluster } from '../../services/cluster/index.
 import { Configuration } from '../../shared/config/configuration.ts';
 import { findClientConfig } from '../../shared/config/edge/client-config.ts';
 import { idsUnder, yarnRestAt, yarnShell } from '../support/yarn.ts';
-import {
-  installHadoop,
-  installPython,
-  type MiniCluster,
-  runTool,
-  startMiniCluster,
-} from './harness/index.ts';
+import { installPython, type MiniCluster, runJavaFile, runTool, startMiniCluster } from './harness/index.ts';
 import { fieldsOf, isLeftOut } from './yarn-front/fields.ts';
 import { CHANGING, READING } from './yarn-front/shell-script.ts';
 
@@ -136,15 +130,7 @@ test('the shell prints what Hadoop’s prints, on minidoop and on Apache YARN', 
   }
 
   const lines = cases.map(({ address, line }) => line.replace(/^\S+/, `$& -D ${RPC_ADDRESS}=${address}`));
-  const options = [
-    '-Dminidoop.log.level=ERROR',
-    '-XX:TieredStopAtLevel=1',
-    '-cp',
-    (await installHadoop()).classpath,
-  ];
-  const expected = JSON.parse(
-    (await runTool('java', [...options, pathOf('admin/AdminScript.java'), ...lines])).stdout,
-  );
+  const expected = await runJavaFile(pathOf('admin/AdminScript.java'), lines);
   expect(expected[0].stdout).toContain(ours.ids.APP);
   for (const [index, { outcome, run }] of cases.entries()) {
     expect.soft(steady(outcome ?? (await run())), lines[index]).toEqual(steady(expected[index]));

@@ -5,7 +5,7 @@ export { startDaemons } from './daemons.ts';
 export { distributedShell } from './distributed-shell.ts';
 export { buildGoProgram } from './go.ts';
 export { findJar, installHadoop } from './installation.ts';
-export { FS_SHELL, fsShell, runJava, startJava } from './jvm.ts';
+export { FS_SHELL, fsShell, runJava, runJavaFile, startJava } from './jvm.ts';
 export { type MiniCluster, startMiniCluster } from './mini-cluster.ts';
 export type { Peer, PeerOptions } from './peer.ts';
 export { installPython, type PythonInstallation } from './python.ts';

@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { type Outcome, Program } from '../../support/program.ts';
+import { type Outcome, Program, runTool } from '../../support/program.ts';
 import { installHadoop } from './installation.ts';
 
 export const FS_SHELL = 'org.apache.hadoop.fs.FsShell';
@@ -62,6 +62,13 @@ export async function runJava(
   const program = await startJava(mainClass, args, options);
   program.stdin.end(input);
   return program.outcome;
+}
+
+/** Runs a single Java file that prints JSON, with Hadoop's log kept to errors. */
+export async function runJavaFile(source: string, args: readonly string[], confDir?: string) {
+  const classpath = [confDir, (await installHadoop()).classpath].filter(Boolean).join(delimiter);
+  const options = [LOG_SETTINGS, '-Dminidoop.log.level=ERROR', '-XX:TieredStopAtLevel=1', '-cp', classpath];
+  return JSON.parse((await runTool('java', [...options, source, ...args])).stdout);
 }
 
 /** `hdfs dfs ARGS`. */
