@@ -2,6 +2,7 @@
 import { startCluster } from 'minidoop';
 import { createContext } from 'minidoop/engine';
 import { afterAll, expect, test } from 'vitest';
+import { range } from '../support/pipelines.ts';
 
 const HEAP_MB = 48;
 const DATA_BYTES = 5 * HEAP_MB * 2 ** 20;
@@ -47,21 +48,16 @@ test('a sort', async () => {
   expect([numbers.length, numbers.findIndex((number, index) => number !== index)]).toEqual([count, -1]);
 });
 
-test('a groupByKey', async () => {
-  const { count, textOf, pairs } = numberedTexts(2000);
-  const groups = await pairs
-    .map(([number, text]) => [Math.floor(number / 10), text] as const)
+test('a groupByKey of large records', async () => {
+  const { count, textOf, pairs } = numberedTexts(2 ** 20);
+  const halves = await pairs
+    .map(([number, text]) => [Math.floor(number / 2), text] as const)
     .groupByKey(1)
-    .map(([tens, texts]) => {
-      const expected = Array.from({ length: Math.min(10, count - tens * 10) }, (_, one) =>
-        textOf(tens * 10 + one),
-      );
-      return [...texts].sort().join() === expected.join() ? tens : -1;
+    .map(([half, texts]) => {
+      const isWhole =
+        texts.length === 2 && texts.includes(textOf(2 * half)) && texts.includes(textOf(2 * half + 1));
+      return isWhole ? half : -1;
     })
     .collect();
-  groups.sort((a, b) => a - b);
-  expect([groups.length, groups.findIndex((tens, index) => tens !== index)]).toEqual([
-    Math.ceil(count / 10),
-    -1,
-  ]);
+  expect(halves.sort((a, b) => a - b)).toEqual(range(count / 2));
 });

@@ -2,6 +2,7 @@
 import type { Random } from '../../../shared/host/host.ts';
 import { randomBelow } from '../../../shared/host/random.ts';
 import { seededRandom } from '../../../shared/host/seeded-random.ts';
+import { detached } from '../memory/detach.ts';
 import type { Batch, Batches, KeySample, Transform } from '../plan.ts';
 import { inBatches } from '../records/codec.ts';
 import { asPair } from '../records/keys.ts';
@@ -59,7 +60,7 @@ export async function* sampleKeys(input: Batches, size: number, partition: numbe
   for await (const batch of input) {
     for (const record of batch) {
       const place = recordCount < size ? recordCount : randomBelow(dice, recordCount + 1);
-      if (place < size) keys[place] = asPair(record)[0];
+      if (place < size) keys[place] = detached(asPair(record)[0]);
       recordCount++;
     }
   }

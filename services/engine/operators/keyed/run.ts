@@ -9,7 +9,7 @@ const BLOCK_BYTES = 128 * 1024;
 const PLACE_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
 /** The places, and after them the records. */
-type Block = Extent & Readonly<{ recordCount: number }>;
+type Block = Extent & Readonly<{ recordCount: number; firstPlace: number }>;
 
 /** Placed records in a spill file, which several runs share. They can be read again and again. */
 export class Run implements AsyncIterable<Placed> {
@@ -31,7 +31,9 @@ export class Run implements AsyncIterable<Placed> {
     const sizeBytes = this.#gauge.weigh(record);
     this.#sizeBytes += sizeBytes;
     this.#recordCount++;
-    if (this.#batcher.add(record, place, sizeBytes)) this.#unwritten.push(this.#batcher.take());
+    // In a block of its own, a large record is read only when its turn has come.
+    if (sizeBytes >= BLOCK_BYTES) this.#endBlock();
+    if (this.#batcher.add(record, place, sizeBytes)) this.#endBlock();
   }
 
   addAll({ records, places }: Placed): Promise<void> {
@@ -43,22 +45,40 @@ export class Run implements AsyncIterable<Placed> {
   async flush(): Promise<void> {
     for (const { records, places } of this.#unwritten.splice(0)) {
       const bytes = Buffer.concat([new Uint8Array(new Float64Array(places).buffer), encodeBatch(records)]);
-      this.#blocks.push({ ...(await this.file.append(bytes)), recordCount: records.length });
+      this.#blocks.push({
+        ...(await this.file.append(bytes)),
+        recordCount: records.length,
+        firstPlace: places[0] as number,
+      });
     }
   }
 
   async finish(): Promise<void> {
-    const last = this.#batcher.take();
-    if (last.records.length > 0) this.#unwritten.push(last);
+    this.#endBlock();
     await this.flush();
   }
 
   async *[Symbol.asyncIterator](): AsyncIterator<Placed> {
-    for (const block of this.#blocks) yield decode(await this.file.read(block), block);
+    for (const index of this.#blocks.keys()) yield await this.read(index);
+  }
+
+  async read(blockIndex: number): Promise<Placed> {
+    const block = this.#blocks[blockIndex] as Block;
+    return decode(await this.file.read(block), block);
   }
 
   *readNow(): Iterable<Placed> {
     for (const block of this.#blocks) yield decode(this.file.readNow(block), block);
+  }
+
+  /** Infinite past the last block. */
+  firstPlaceOf(blockIndex: number): number {
+    return this.#blocks[blockIndex]?.firstPlace ?? Number.POSITIVE_INFINITY;
+  }
+
+  #endBlock(): void {
+    const block = this.#batcher.take();
+    if (block.records.length > 0) this.#unwritten.push(block);
   }
 }
 
@@ -72,45 +92,45 @@ function decode(bytes: Buffer, { recordCount }: Block): Placed {
 /** The runs' records by their places, which ascend within each run. Equal places must be in the same run. */
 export async function* merged(runs: readonly Run[]): AsyncIterable<Placed> {
   const cursors = new Heap<Cursor>((a, b) => a.place - b.place);
-  const resume = async (blocks: AsyncIterator<Placed>): Promise<void> => {
-    const next = await blocks.next();
-    if (!next.done) cursors.push(new Cursor(next.value, blocks));
-  };
-  for (const run of runs) await resume(run[Symbol.asyncIterator]());
+  for (const run of runs) cursors.push(new Cursor(run));
   const output = new PlacedBatcher();
-  for (let first = cursors.peek(); first; first = cursors.peek()) {
+  for (let first = cursors.peek(); first && Number.isFinite(first.place); first = cursors.peek()) {
+    if (!first.hasBlock) await first.readBlock();
     // Sizes don't count here: a batch ends with the first block that does.
     const isFull = output.add(first.record, first.place, 0);
-    if (first.advance()) {
-      cursors.replace(first);
-      if (isFull) yield output.take();
-    } else {
-      cursors.pop();
-      yield output.take();
-      await resume(first.laterBlocks);
-    }
+    first.advance();
+    cursors.replace(first);
+    if (isFull || !first.hasBlock) yield output.take();
   }
 }
 
+/** Reads a block only when its first record is due, or there would be a large record of every run in memory. */
 class Cursor {
   place: number;
+  #block: Placed | undefined;
+  #blocksRead = 0;
   #index = 0;
 
-  constructor(
-    private readonly block: Placed,
-    readonly laterBlocks: AsyncIterator<Placed>,
-  ) {
-    this.place = block.places[0] as number;
+  constructor(private readonly run: Run) {
+    this.place = run.firstPlaceOf(0);
+  }
+
+  get hasBlock(): boolean {
+    return this.#block !== undefined;
   }
 
   get record(): unknown {
-    return this.block.records[this.#index];
+    return this.#block?.records[this.#index];
   }
 
-  /** False at the block's end. */
-  advance(): boolean {
-    if (++this.#index === this.block.places.length) return false;
-    this.place = this.block.places[this.#index] as number;
-    return true;
+  async readBlock(): Promise<void> {
+    this.#block = await this.run.read(this.#blocksRead++);
+    this.#index = 0;
+  }
+
+  advance(): void {
+    const next = this.#block?.places[++this.#index];
+    if (next === undefined) this.#block = undefined;
+    this.place = next ?? this.run.firstPlaceOf(this.#blocksRead);
   }
 }
