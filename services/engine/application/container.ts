@@ -22,6 +22,11 @@ const SETUP_FILE = 'minidoop-setup.json';
 const SECRET_ALIAS = 'minidoop.engine.secret';
 const MIN_OVERHEAD_MB = 384;
 const MAX_SEMI_SPACE_MB = 64;
+/** Left to itself, glibc keeps the memory of freed buffers, which then counts against the container beside the heap. */
+const ALLOCATOR_VARIABLES = {
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
+  MALLOC_TRIM_THRESHOLD_: String(32 * 2 ** 20),
+};
 
 /** A `driver` container holds the ApplicationMaster too. */
 export type Role = 'appmaster' | 'driver' | 'executor';
@@ -92,7 +97,7 @@ export async function specOf(
   const variables = variablesUnder(ENV_PREFIXES[role === 'executor' ? role : 'master'], config);
   return {
     command: `${node} ${flags.join(' ')} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
-    environment: launchEnvironment(variables, setup.nodeDir),
+    environment: launchEnvironment({ ...ALLOCATOR_VARIABLES, ...variables }, setup.nodeDir),
     files: {
       ...setup.files,
       [SETUP_FILE]: await containerFile(hdfs, posix.join(setup.stagingDir, SETUP_FILE)),

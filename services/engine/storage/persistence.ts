@@ -1,6 +1,7 @@
 import type { Host } from '../../../shared/host/host.ts';
 import { IOException } from '../../../shared/protocol/exceptions.ts';
 import { type Service, service } from '../../../shared/rpc/service.ts';
+import { ByteQueue } from '../../../shared/util/byte-queue.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import { type PeerAccess, Peers } from '../executor/peers.ts';
 import type { MemoryBudget } from '../memory/budget.ts';
@@ -113,13 +114,14 @@ export class Persistence {
   }
 }
 
+/** Pieces are large, since the system gets back the memory of large buffers only. */
 async function* inPieces(input: Batches): AsyncGenerator<Buffer> {
+  const queue = new ByteQueue();
   for await (const batch of input) {
-    const encoded = encodeRecords(batch);
-    for (let start = 0; start < encoded.length; start += MAX_PIECE_BYTES) {
-      yield encoded.subarray(start, start + MAX_PIECE_BYTES);
-    }
+    queue.push(encodeRecords(batch));
+    while (queue.length >= MAX_PIECE_BYTES) yield queue.take(MAX_PIECE_BYTES);
   }
+  if (queue.length > 0) yield queue.take(queue.length);
 }
 
 async function* resumed(taken: Buffer[], rest: AsyncGenerator<Buffer>): AsyncIterable<Buffer> {
