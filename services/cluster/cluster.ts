@@ -5,7 +5,6 @@ import type { DaemonSetup, RereadSettings, WorkerSetup } from '../../shared/conf
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Revocable } from '../../shared/host/revocable.ts';
-import { deferred } from '../../shared/util/deferred.ts';
 import { workerLabels } from '../../shared/yarn/labels.ts';
 import { startDataNode } from '../datanode/index.ts';
 import { type AuditEvent, type AuditQuery, type RunningNameNode, startNameNode } from '../namenode/index.ts';
@@ -62,7 +61,7 @@ export class Cluster {
     corrupt: (fault) => corrupt(fault, this.nameNode.daemon, this.#workers, this.setup.dataDir),
   });
   readonly #workers: readonly ClusterNode<WorkerDaemon>[];
-  readonly #stopRequested = deferred();
+  readonly #stopRequested = Promise.withResolvers<void>();
   #config: Configuration;
   #lastChange: Promise<unknown> = Promise.resolve();
   #stopping = false;

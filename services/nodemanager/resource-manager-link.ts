@@ -12,7 +12,6 @@ import {
 import type { ApplicationId, ContainerStatus } from '../../shared/protocol/yarn/records.ts';
 import type { Utilization } from '../../shared/protocol/yarn/reports.ts';
 import { RpcClient } from '../../shared/rpc/client.ts';
-import { deferred } from '../../shared/util/deferred.ts';
 import { mayReject } from '../../shared/util/promises.ts';
 import { formatContainerId } from '../../shared/yarn/ids.ts';
 
@@ -31,7 +30,7 @@ const CALL_TIMEOUT_MS = 2 * HEARTBEAT_HOLD_MS;
 /** A node's side of the node tracker protocol. It waits for an absent ResourceManager for ever. */
 export class ResourceManagerLink {
   readonly #rpc: RpcClient<typeof NodeTrackerProtocol>;
-  #session = deferred<NodeSession>();
+  #session = Promise.withResolvers<NodeSession>();
   /** Each container's latest status, until the ResourceManager has it. */
   readonly #unreported = new Map<string, ContainerStatus>();
 
@@ -60,7 +59,7 @@ export class ResourceManagerLink {
       this.host.log.info({ epoch: session.epoch }, 'registered with the ResourceManager');
       this.#session.resolve(session);
       await this.#takeCommands(session, node);
-      this.#session = deferred();
+      this.#session = Promise.withResolvers();
       mayReject(this.#session.promise);
     }
   }

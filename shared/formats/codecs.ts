@@ -1,6 +1,6 @@
 // Hadoop's compression codecs. Each library is loaded when a file needs it.
 import { PassThrough, pipeline } from 'node:stream';
-import { createGunzip, createGzip, createInflate } from 'node:zlib';
+import { createGunzip, createGzip, createInflate, createZstdDecompress } from 'node:zlib';
 import { asError } from '../util/errors.ts';
 import { type Content, Input } from './input.ts';
 
@@ -15,6 +15,7 @@ const ZLIB_OPTIONS = { chunkSize: 64 * 1024 };
 export const gzip = (plain: Content): Content => through(plain, createGzip(ZLIB_OPTIONS));
 export const gunzip: Codec = (compressed) => through(compressed, createGunzip(ZLIB_OPTIONS));
 const inflate: Codec = (compressed) => through(compressed, createInflate(ZLIB_OPTIONS));
+export const unzstd: Codec = (compressed) => through(compressed, createZstdDecompress(ZLIB_OPTIONS));
 
 const CODECS: readonly (readonly [className: string, extension: string, codec: Codec])[] = [
   ['DefaultCodec', '.deflate', inflate],
@@ -54,18 +55,6 @@ export async function* bunzip2(compressed: Content): Content {
     if (name !== 'Bzip2Error' && name !== 'TypeError') throw cause;
     throw new Error('The file is damaged or cut short', { cause });
   }
-}
-
-export async function* unzstd(compressed: Content): Content {
-  const { Decompress } = await import('fzstd');
-  const ready: Buffer[] = [];
-  const decompressor = new Decompress((bytes) => ready.push(Buffer.from(bytes)));
-  for await (const piece of compressed) {
-    decompressor.push(piece);
-    yield* ready.splice(0);
-  }
-  decompressor.push(new Uint8Array(), true);
-  yield* ready;
 }
 
 async function* unsnappy(compressed: Content): Content {

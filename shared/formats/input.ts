@@ -48,7 +48,7 @@ export class Input {
 
   /** Like `bytes`, for more than should be held at once. */
   async *pieces(count: number): Content {
-    for (let left = count; left > 0; ) {
+    for (let left = count; left > 0;) {
       await this.#holds(1);
       const piece = await this.bytes(Math.min(left, this.#queue.length || 1));
       left -= piece.length;

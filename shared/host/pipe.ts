@@ -1,4 +1,3 @@
-import { type Deferred, deferred } from '../util/deferred.ts';
 import { systemError } from '../util/errors.ts';
 import type { Connection, Receiver } from './network.ts';
 
@@ -50,7 +49,7 @@ class Channel {
   #undeliveredBytes = 0;
   #receiver: Receiver | undefined;
   #ending: Ending | undefined;
-  #room: Deferred<void> | undefined;
+  #room: PromiseWithResolvers<void> | undefined;
   #paused = false;
   #inTransit = false;
 
@@ -66,7 +65,7 @@ class Channel {
 
   drained(): Promise<void> {
     if (this.#ending || this.#undeliveredBytes < WINDOW_BYTES) return Promise.resolve();
-    this.#room ??= deferred();
+    this.#room ??= Promise.withResolvers<void>();
     return this.#room.promise;
   }
 

@@ -1,5 +1,4 @@
 import { ByteQueue } from '../util/byte-queue.ts';
-import { type Deferred, deferred } from '../util/deferred.ts';
 import { invariant, systemError } from '../util/errors.ts';
 import type { Clock, Connection } from './host.ts';
 import { IdleTimer, TimeoutError } from './time.ts';
@@ -9,7 +8,7 @@ const READ_AHEAD_BYTES = 1024 * 1024;
 /** Reads a connection with `await`, one read at a time. The peer is slowed down when the reader lags. */
 export class StreamReader {
   readonly #queue = new ByteQueue();
-  #wanted: { count: number; arrival: Deferred<void> } | undefined;
+  #wanted: { count: number; arrival: PromiseWithResolvers<void> } | undefined;
   #idle: IdleTimer | undefined;
   /** Most connections close with no read waiting, so the error for that is only made when one needs it. */
   #failure: (() => Error) | undefined;
@@ -68,7 +67,7 @@ export class StreamReader {
   #waitFor(count: number): Promise<void> {
     if (this.#failure) return Promise.reject(this.#failure());
     invariant(!this.#wanted, 'two reads at once');
-    this.#wanted = { count, arrival: deferred() };
+    this.#wanted = { count, arrival: Promise.withResolvers<void>() };
     this.#idle ??= new IdleTimer(this.clock, this.timeoutMs, () => this.#idled());
     this.#idle.touch();
     const { promise } = this.#wanted.arrival;

@@ -7,7 +7,6 @@
 import { Packr } from 'msgpackr';
 import type { Host, KeyRange, KeyValueStore, StoreChange } from '../host/host.ts';
 import { IOException } from '../protocol/exceptions.ts';
-import { type Deferred, deferred } from '../util/deferred.ts';
 import { asError } from '../util/errors.ts';
 import { mayReject } from '../util/promises.ts';
 import type { Journal, StateMachine } from './journal.ts';
@@ -60,11 +59,11 @@ async function claim(store: KeyValueStore, path: string, formatVersion: number):
 }
 
 /** Edits that reach the disk in one write. */
-type Group = Readonly<{ edits: Buffer[]; durable: Deferred<void> }>;
+type Group = Readonly<{ edits: Buffer[]; durable: PromiseWithResolvers<void> }>;
 
 class LocalJournal<Edit> implements Journal<Edit> {
   readonly #codec = new Packr({ useRecords: false, copyBuffers: true });
-  readonly #failed = deferred<Error>();
+  readonly #failed = Promise.withResolvers<Error>();
   readonly failed = this.#failed.promise;
   #failure: Error | undefined;
   #gathering: Group | undefined;
@@ -131,7 +130,7 @@ class LocalJournal<Edit> implements Journal<Edit> {
   }
 
   #startGroup(): Group {
-    const durable = deferred();
+    const durable = Promise.withResolvers<void>();
     // Nobody need be waiting when a write fails: `failed` tells of it.
     mayReject(durable.promise);
     if (!this.#writing) this.#flushSoon();

@@ -6,7 +6,6 @@ import { AccessControlException, HadoopError, IOException } from '../protocol/ex
 import { ConnectionContext, RequestHeader, ResponseHeader, Sasl } from '../protocol/rpc.ts';
 import { type Encodable, newReader } from '../protocol/schema.ts';
 import type { Token } from '../protocol/security.ts';
-import { type Deferred, deferred } from '../util/deferred.ts';
 import { secretsMatch } from '../util/digest.ts';
 import { asError } from '../util/errors.ts';
 import { answerChallenge, newNonce, TOKEN_AUTH } from './digest-md5.ts';
@@ -35,7 +34,7 @@ export type SessionOptions = Readonly<{
 /** The client's side of one connection. Once it has failed it stays failed. */
 export class ClientSession {
   readonly #input = new FrameQueue();
-  readonly #awaited = new Map<number, Deferred<Reader>>();
+  readonly #awaited = new Map<number, PromiseWithResolvers<Reader>>();
   #silence: IdleTimer | undefined;
   #disuse: IdleTimer | undefined;
   #failure: Error | undefined;
@@ -75,7 +74,7 @@ export class ClientSession {
     this.#send(callId, retryCount, writeBody);
     this.#silence ??= new IdleTimer(this.host.clock, this.options.timeoutMs, () => this.#fellSilent());
     if (this.#awaited.size === 0) this.#silence.touch();
-    const response = deferred<Reader>();
+    const response = Promise.withResolvers<Reader>();
     this.#awaited.set(callId, response);
     return response.promise;
   }

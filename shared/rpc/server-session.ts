@@ -3,7 +3,6 @@ import type { Connection, Host, Receiver, Timer } from '../host/host.ts';
 import { HadoopError, RetriableException } from '../protocol/exceptions.ts';
 import { ConnectionContext, type ErrorDetail, RequestHeader, Sasl } from '../protocol/rpc.ts';
 import { newReader } from '../protocol/schema.ts';
-import { deferred } from '../util/deferred.ts';
 import { asError } from '../util/errors.ts';
 import { Authenticator, type AuthPolicy } from './authenticator.ts';
 import type { Dispatcher } from './dispatcher.ts';
@@ -25,7 +24,7 @@ const HTTP_REFUSAL = Buffer.from(
 /** The server's side of one connection: preamble, SASL if any, context, then calls. */
 export class ServerSession implements Receiver {
   readonly #input = new FrameQueue();
-  readonly #gone = deferred();
+  readonly #gone = Promise.withResolvers<void>();
   readonly #authenticator: Authenticator;
   readonly #handshakeDeadline: Timer;
   #stage: 'preamble' | 'handshake' | 'identifying' | 'closed' | Caller = 'preamble';

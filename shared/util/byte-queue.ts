@@ -26,7 +26,7 @@ export class ByteQueue {
   /** Like `take`, but never copies. */
   takeChunks(count: number): Buffer[] {
     const parts: Buffer[] = [];
-    for (let left = count; left > 0; ) {
+    for (let left = count; left > 0;) {
       const first = this.#chunks[0];
       invariant(first, 'took more bytes than are queued');
       const part = this.#takeFrom(first, Math.min(left, first.length - this.#offset));

@@ -1,34 +1,19 @@
-import { deferred } from './deferred.ts';
-
-/** Steps that undo a start, run once and last to first. `AsyncDisposableStack`, which Node 20 lacks. */
+/** Steps that undo a start, run once and last to first. Unlike a bare stack, it has every caller wait for them. */
 export class Teardown {
-  readonly #steps: (() => unknown)[] = [];
-  readonly #finished = deferred();
+  readonly #steps = new AsyncDisposableStack();
+  readonly #finished = Promise.withResolvers<void>();
   #running: Promise<void> | undefined;
 
   /** Resolves after the last step, even if some failed. */
   readonly done = this.#finished.promise;
 
   add(step: () => unknown): void {
-    this.#steps.push(step);
+    this.#steps.defer(async () => void (await step()));
   }
 
-  /** A failed step does not keep the others from running. The first failure is thrown at the end. */
+  /** A failed step does not keep the others from running. */
   run(): Promise<void> {
-    this.#running ??= this.#runSteps();
+    this.#running ??= this.#steps.disposeAsync().finally(this.#finished.resolve);
     return this.#running;
-  }
-
-  async #runSteps(): Promise<void> {
-    const failures: unknown[] = [];
-    for (const step of this.#steps.toReversed()) {
-      try {
-        await step();
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-    this.#finished.resolve();
-    if (failures.length > 0) throw failures[0];
   }
 }

@@ -20,7 +20,6 @@ import type {
 } from '../protocol/yarn/records.ts';
 import type { NodeReport } from '../protocol/yarn/reports.ts';
 import { RpcClient } from '../rpc/client.ts';
-import { type Deferred, deferred } from '../util/deferred.ts';
 import { AskTable, type ContainerRequest } from './ask-table.ts';
 import { formatContainerId } from './ids.ts';
 import { pauseAfterWaiting, pollUntil } from './poll.ts';
@@ -76,7 +75,7 @@ export class SchedulerClient {
   #responseId = 0;
   #lastRequestAtMs = 0;
   #resyncing: Promise<void> | undefined;
-  #wake: Deferred<void> | undefined;
+  #wake: PromiseWithResolvers<void> | undefined;
   #stopped = false;
 
   constructor(
@@ -244,7 +243,7 @@ export class SchedulerClient {
     const eagerMs =
       this.#asks.outstanding > 0 ? pauseAfterWaiting(nowMs - this.#lastRequestAtMs) : heartbeatMs;
     const dueAtMs = calledAtMs + Math.min(eagerMs, heartbeatMs);
-    this.#wake = deferred();
+    this.#wake = Promise.withResolvers<void>();
     const timer = this.host.clock.after(Math.max(0, dueAtMs - nowMs), this.#wake.resolve);
     await this.#wake.promise;
     timer.cancel();

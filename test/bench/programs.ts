@@ -16,7 +16,7 @@ export async function bundlePrograms(dir: string, sources: readonly string[]): P
     packages: 'external',
     format: 'esm',
     platform: 'node',
-    target: 'node20',
+    target: 'node26',
   });
 }
 

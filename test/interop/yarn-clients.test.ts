@@ -6,7 +6,6 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Configuration } from '../../shared/config/configuration.ts';
 import { createRealHost } from '../../shared/host/real/index.ts';
 import { revocable } from '../../shared/host/revocable.ts';
-import { deferred } from '../../shared/util/deferred.ts';
 import { NodeManagerClient, SchedulerClient, YarnClient } from '../../shared/yarn/index.ts';
 import { type MiniCluster, startMiniCluster } from './harness/index.ts';
 
@@ -61,7 +60,7 @@ test('an ApplicationMaster asks for containers, and runs, stops and releases the
   for (const request of uses.keys()) scheduler.request(request);
 
   const exitStatuses = new Set();
-  const done = deferred();
+  const done = Promise.withResolvers<void>();
   scheduler
     .run({
       granted: (container, request) => uses.get(request)(container).catch(done.reject),

@@ -1,5 +1,5 @@
 // Random pipelines of RDD operators over numbers, each beside what it does to a plain array.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { HashPartitioner, RangePartitioner } from '../../services/engine/rdd/partitioners.ts';
 import type { RDD } from '../../services/engine/rdd/rdd.ts';
 
@@ -184,8 +184,8 @@ const pipeline = fc.record({
   operations: fc.array(fc.noBias(operation), { minLength: 1, maxLength: 4 }),
 });
 
-export function samplePipelines(seed: number, numRuns: number) {
-  return fc.sample(pipeline, { seed, numRuns }).map(({ items, slices, operations }) => ({
+export async function samplePipelines(seed: number, numRuns: number) {
+  return (await fc.sample(pipeline, { seed, numRuns })).map(({ items, slices, operations }) => ({
     name: operations.map(({ name }) => name).join(', '),
     expected: operations.reduce((soFar, { onArray }) => onArray(soFar), items),
     build: (sc): RDD<number> =>

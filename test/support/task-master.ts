@@ -1,6 +1,5 @@
 import type { Configuration } from '../../shared/config/configuration.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { deferred } from '../../shared/util/deferred.ts';
 import {
   formatContainerId,
   NodeManagerClient,
@@ -46,7 +45,7 @@ export async function startTaskMaster(host: Host, config: Configuration, user: s
     /** Resolves when the command's container has ended, for whatever reason. */
     run(command: string): Promise<Task> {
       const request = { resource };
-      const ended = deferred<Task>();
+      const ended = Promise.withResolvers<Task>();
       wishes.set(request, { command, ended });
       scheduler.request(request);
       return Promise.race([ended.promise, running.then(() => ended.promise)]);

@@ -5,7 +5,7 @@ import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type RunningCluster, startCluster } from '../../services/cluster/index.ts';
 import { AWKWARD_NAMES } from '../support/awkward-names.ts';
@@ -168,7 +168,7 @@ describe('names', () => {
     const names = fc
       .string({ unit: 'binary', maxLength: 20 })
       .chain((rare) => fc.string().map((common) => `n${rare}${common}`.replace(/[/:]/g, '')));
-    const property = fc.asyncProperty(names, async (name) => {
+    const property = fc.property(names, async (name) => {
       await web.ask(`PUT /any/${encodeURIComponent(name)}?op=CREATE&overwrite=true`, name);
       expect(await cluster.fs.readFile(`/any/${name}`, 'utf8')).toBe(name);
     });

@@ -4,7 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type RunningCluster, startCluster } from '../../services/cluster/index.ts';
 import { masterAddresses } from '../../shared/config/addresses.ts';
@@ -190,7 +190,7 @@ test('no query is a fault of the server', async () => {
     maxKeys: 2,
   });
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom('apps', 'nodes', 'appstatistics'), queries, async (path, query) => {
+    fc.property(fc.constantFrom('apps', 'nodes', 'appstatistics'), queries, async (path, query) => {
       expect([200, 400]).toContain((await rest.send(`GET /${path}?${new URLSearchParams(query)}`)).status);
     }),
     { seed: 1, numRuns: 50 },

@@ -4,7 +4,6 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Logger } from '../../../shared/host/host.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import type { Job, Setup } from '../../engine/application/container.ts';
 import type { JobMessage } from '../../engine/edge/in-container.ts';
 import type { JobProcess } from '../application-master.ts';
@@ -18,7 +17,7 @@ export function startJob({ command: [script, ...args] }: Job, log: Logger): JobP
   process.on('exit', () => child.kill('SIGKILL'));
   log.info({ pid: child.pid }, 'started the driver');
 
-  const setup = deferred<Setup>();
+  const setup = Promise.withResolvers<Setup>();
   child.on('message', (message: JobMessage | null) => {
     if (message?.minidoopSetup) setup.resolve(message.minidoopSetup);
     if (message?.minidoopProgress) log.info({}, message.minidoopProgress);

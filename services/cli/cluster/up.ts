@@ -1,6 +1,5 @@
 import { fork } from 'node:child_process';
 import { leaveHeapRoomForBuffers } from '../../../shared/host/real/heap.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { ClusterOptions } from '../../cluster/edge/options.ts';
 import type { Mode } from '../../cluster/edge/spec.ts';
@@ -34,7 +33,7 @@ function serveForParent(dir: string, options: UpOptions): Promise<void> {
 
 /** Runs the cluster in this process until it is told to stop. */
 async function serve(dir: string, options: UpOptions, announce: (report: Report) => void): Promise<void> {
-  const interrupted = deferred();
+  const interrupted = Promise.withResolvers<void>();
   const start = new AbortController();
   onStopSignal(() => {
     start.abort(new Error('Interrupted while starting'));

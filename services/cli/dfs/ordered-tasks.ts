@@ -1,5 +1,4 @@
 import { isWithin } from '../../../shared/hdfs/path.ts';
-import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 
 /**
  * Runs tasks side by side, with the same outcome as one after the other: two tasks do not overlap if a path of
@@ -7,7 +6,7 @@ import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
  */
 export class OrderedTasks {
   readonly #running = new Set<readonly string[]>();
-  #oneEnded: Deferred<void> = deferred();
+  #oneEnded: PromiseWithResolvers<void> = Promise.withResolvers<void>();
   #reported: Promise<void> = Promise.resolve();
 
   constructor(
@@ -57,7 +56,7 @@ export class OrderedTasks {
 
   async #until(condition: () => boolean): Promise<void> {
     while (!condition()) {
-      this.#oneEnded = deferred();
+      this.#oneEnded = Promise.withResolvers<void>();
       await this.#oneEnded.promise;
     }
   }

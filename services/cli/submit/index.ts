@@ -34,8 +34,7 @@ export function registerSubmit(program: Command): void {
       process.env.MINIDOOP_SUBMIT = JSON.stringify(submitSettings(job, options));
       if (options.deployMode === 'cluster')
         return (await import('./cluster-mode.ts')).submitToCluster(path, args);
-      // The job will need the engine, which this thread can load while another compiles the job.
-      await Promise.all([runJob(path, args, { isPrecompiled: false }), import('../../engine/index.ts')]);
+      await runJob(path, args, { isPrecompiled: false });
     });
 }
 

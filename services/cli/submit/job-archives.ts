@@ -11,7 +11,6 @@ import { compile, needsCompiling, PRECOMPILED_SUFFIX } from './compile.ts';
 import { JobContents } from './job-contents.ts';
 
 const INSTALLATION_FOLDER = 'minidoop-installation';
-const OLDEST_NODE = '20';
 
 export type PackedJob = Omit<Job, 'conf'> & Readonly<{ archives: readonly Attachment[] }>;
 
@@ -47,7 +46,7 @@ async function mirror({ files, packages, links }: JobContents, root: string): Pr
   for (const path of files) {
     await cp(path, join(root, path), { dereference: true, force: false });
     if (!needsCompiling(path)) continue;
-    await writeFile(join(root, path + PRECOMPILED_SUFFIX), JSON.stringify(await compile(path, OLDEST_NODE)));
+    await writeFile(join(root, path + PRECOMPILED_SUFFIX), JSON.stringify(compile(path)));
   }
   for (const [path, target] of links) {
     await mkdir(join(root, dirname(path)), { recursive: true });

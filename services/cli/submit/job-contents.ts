@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import type { Plugin } from 'esbuild';
-import { build } from './compile.ts';
+import { build, type Plugin } from 'esbuild';
+import { IN_MEMORY, rethrowReadably } from './compile.ts';
 
 const PACKAGE_NAME = /^(@[^/]+\/)?[^./#][^/]*/;
 const SCRIPT = /\.([cm]?[jt]s|tsx)$/;
@@ -21,13 +21,14 @@ export class JobContents {
   static async of(job: string): Promise<JobContents> {
     const contents = new JobContents();
     const { metafile } = await build({
+      ...IN_MEMORY,
       entryPoints: [job],
       bundle: true,
       // These make the compiler find the same files as Node does.
       conditions: [],
       mainFields: ['main'],
       plugins: [contents.#tracer()],
-    });
+    }).catch(rethrowReadably);
     for (const input of Object.keys(metafile.inputs)) contents.#addFile(resolve(input));
     return contents;
   }

@@ -1,31 +1,31 @@
 // Teaches Node's module loader to run a job: TypeScript, its import paths, and `minidoop` wherever the job is.
-import { readFile } from 'node:fs/promises';
-import type { InitializeHook, LoadHook, ResolveHook } from 'node:module';
+import { readFileSync } from 'node:fs';
+import { type LoadHookSync, type ResolveHookSync, registerHooks } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { type Compiled, compile, needsCompiling, PRECOMPILED_SUFFIX } from './compile.ts';
 
-export const HOOKS_URL = import.meta.url;
-
-const INSTALLATION_URL = new URL('.', HOOKS_URL).href;
+const INSTALLATION_URL = new URL('.', import.meta.url).href;
 
 export type HookOptions = Readonly<{ isPrecompiled: boolean }>;
 
-let compiledOf: (path: string) => Promise<Compiled> = compile;
+export function teachLoader({ isPrecompiled }: HookOptions): void {
+  registerHooks({ resolve, load: loadWith(isPrecompiled ? readPrecompiled : compile) });
+}
 
-export const initialize: InitializeHook<HookOptions> = ({ isPrecompiled }) => {
-  if (isPrecompiled)
-    compiledOf = async (path) => JSON.parse(await readFile(path + PRECOMPILED_SUFFIX, 'utf8'));
-};
+function readPrecompiled(path: string): Compiled {
+  return JSON.parse(readFileSync(path + PRECOMPILED_SUFFIX, 'utf8'));
+}
 
-export const resolve: ResolveHook = async (specifier, context, next) => {
+const resolve: ResolveHookSync = (specifier, context, next) => {
+  if (isRequire(context)) return next(specifier, context);
   // Driver and executors must be of one version, even if the job's folder has another copy.
-  if (/^minidoop(\/|$)/.test(specifier)) return next(specifier, { ...context, parentURL: HOOKS_URL });
+  if (/^minidoop(\/|$)/.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
   try {
-    return await next(specifier, context);
+    return next(specifier, context);
   } catch (error) {
     for (const spelling of otherSpellings(specifier)) {
       try {
-        return await next(spelling, context);
+        return next(spelling, context);
       } catch {
         // If none is found, the error to show is the one about what the user wrote.
       }
@@ -40,11 +40,19 @@ function otherSpellings(specifier: string): string[] {
   return ['.ts', '.js', '/index.ts', '/index.js'].map((ending) => specifier + ending);
 }
 
-export const load: LoadHook = async (url, context, next) => {
-  if (!url.startsWith('file:') || url.startsWith(INSTALLATION_URL)) return next(url, context);
-  const path = fileURLToPath(url);
-  if (!needsCompiling(path)) return next(url, context);
-  const { source, isModule } = await compiledOf(path);
-  if (path.endsWith('.js') && !isModule) return next(url, context);
-  return { format: 'module', source, shortCircuit: true };
-};
+function loadWith(compiledOf: (path: string) => Compiled): LoadHookSync {
+  return (url, context, next) => {
+    if (isRequire(context) || !url.startsWith('file:') || url.startsWith(INSTALLATION_URL))
+      return next(url, context);
+    const path = fileURLToPath(url);
+    if (!needsCompiling(path)) return next(url, context);
+    const { source, isModule } = compiledOf(path);
+    if (path.endsWith('.js') && !isModule) return next(url, context);
+    return { format: 'module', source, shortCircuit: true };
+  };
+}
+
+/** CommonJS keeps Node's own rules: to `require`, a JSON file is its value and not a module around it. */
+function isRequire({ conditions }: Readonly<{ conditions: readonly string[] }>): boolean {
+  return conditions.includes('require');
+}

@@ -1,9 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
-import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { stopApplications } from '../../engine/edge/process-keeper.ts';
 import { describeFailure } from './failure.ts';
-import type { HookOptions } from './module-hooks.ts';
+import { type HookOptions, teachLoader } from './module-hooks.ts';
 
 export function findJob(job: string): string {
   if (!statSync(job, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no job file ${job}`);
@@ -14,9 +13,7 @@ export function findJob(job: string): string {
 
 /** The job runs in this very process, so its output, exit status and signals need no relaying. */
 export async function runJob(path: string, args: readonly string[], options: HookOptions): Promise<void> {
-  // A dynamic import keeps the hooks in a file of their own when the CLI is bundled.
-  const { HOOKS_URL } = await import('./module-hooks.ts');
-  register(HOOKS_URL, { data: options });
+  teachLoader(options);
   process.setSourceMapsEnabled(true);
   process.argv = [process.execPath, path, ...args];
   let failing: Promise<never> | undefined;

@@ -1,5 +1,4 @@
 import type { Clock, Connection, Receiver } from '../../../shared/host/host.ts';
-import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 import { Lane, type Road } from './lane.ts';
 
 export type Roads = Readonly<{ outgoing: Road; incoming: Road }>;
@@ -10,7 +9,7 @@ export class FaultyConnection implements Connection {
   readonly #outgoing: Lane;
   readonly #incoming: Lane;
   #receiver: Receiver | undefined;
-  #room: Deferred<void> | undefined;
+  #room: PromiseWithResolvers<void> | undefined;
   #isPaused = false;
 
   constructor(
@@ -53,7 +52,7 @@ export class FaultyConnection implements Connection {
 
   drained(): Promise<void> {
     if (!this.#outgoing.isFull) return this.inner.drained();
-    this.#room ??= deferred();
+    this.#room ??= Promise.withResolvers<void>();
     return this.#room.promise.then(() => this.inner.drained());
   }
 

@@ -10,7 +10,6 @@ import { InconsistentFSStateException } from '../../../shared/protocol/hdfs/exce
 import type { DatanodeId, LocatedBlock } from '../../../shared/protocol/hdfs/types.ts';
 import type { Token } from '../../../shared/protocol/security.ts';
 import { RpcClient } from '../../../shared/rpc/client.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { mayReject } from '../../../shared/util/promises.ts';
 import type { DataNode } from '../context.ts';
 import { blockName } from '../storage/replica.ts';
@@ -28,7 +27,7 @@ type NameNode = RpcClient<DatanodeProtocol>;
 
 /** Keeps this DataNode registered with its NameNode, and carries out the NameNode's commands. */
 export class NameNodeLink {
-  readonly #registered = deferred();
+  readonly #registered = Promise.withResolvers<void>();
   #epoch = 0;
   #failuresInARow = 0;
   #deleting: Promise<void> = Promise.resolve();

@@ -6,7 +6,6 @@ import {
   type ReplicaReport,
 } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import type { Argument } from '../../../shared/protocol/protocol.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import type { Label } from '../storage/label.ts';
 import type { ReplicaStore } from '../storage/replica-store.ts';
 
@@ -19,8 +18,8 @@ export type Report = Argument<DatanodeProtocol, 'reportReplicas'>;
 class News {
   readonly changed = new Set<number>();
   readonly failedCopies = new Set<number>();
-  readonly arrived = deferred();
-  readonly delivered = deferred();
+  readonly arrived = Promise.withResolvers<void>();
+  readonly delivered = Promise.withResolvers<void>();
 }
 
 /** Tells the NameNode about replicas. Changes that come during one call all go into the next. */

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { makeDirectoryDurably } from '../../../shared/host/directories.ts';
 import type { Disk, Host } from '../../../shared/host/host.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 
 /** Covers everything in a DataNode's folder: this file, and the names and contents of replica files. */
 const LAYOUT_VERSION = 1;
@@ -10,7 +9,7 @@ type Stored = Readonly<{ layoutVersion: number; uuid: string; clusterId?: string
 
 /** Who this DataNode is, and whose blocks it holds. */
 export class Identity {
-  readonly #joined = deferred();
+  readonly #joined = Promise.withResolvers<void>();
 
   private constructor(
     private readonly disk: Disk,

@@ -28,7 +28,7 @@ export async function* readPackets(
     offset < end ? mayReject(readPresent(file, offset, end)) : undefined;
 
   let seqno = 0;
-  for (let reading = readFrom(chunkStart(file.checksum, from)); reading; ) {
+  for (let reading = readFrom(chunkStart(file.checksum, from)); reading;) {
     const spans: Span[] = await reading;
     // The disk works on the next spans while these are sent.
     reading = readFrom(Math.max(...spans.map(spanEnd)));

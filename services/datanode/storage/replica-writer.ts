@@ -10,7 +10,6 @@ import { IOException } from '../../../shared/protocol/exceptions.ts';
 import type { Checksum } from '../../../shared/protocol/hdfs/transfer.ts';
 import { slicePieces } from '../../../shared/util/buffers.ts';
 import { ByteQueue } from '../../../shared/util/byte-queue.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { mayReject } from '../../../shared/util/promises.ts';
 import type { Extent } from './label.ts';
 import type { Replica, Writer } from './replica.ts';
@@ -20,7 +19,7 @@ type Batch = Readonly<{ data: ByteQueue; checksums: Buffer[] }>;
 
 /** Adds packets to a replica. Those that arrive during one disk write all go into the next. */
 export class ReplicaWriter implements Writer {
-  readonly #evicted = deferred();
+  readonly #evicted = Promise.withResolvers<void>();
   #received: Extent;
   #batch: Batch | undefined;
   #flushed = Promise.resolve();

@@ -2,7 +2,6 @@ import { makeDirectoryDurably } from '../../../shared/host/directories.ts';
 import type { Disk, DiskFile, DiskSpace } from '../../../shared/host/host.ts';
 import type { StorageReport } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import type { StorageType } from '../../../shared/protocol/hdfs/types.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
 import type { VolumeSettings } from '../settings.ts';
 import { fileName, type Label, parseFileName } from './label.ts';
@@ -14,7 +13,7 @@ const NO_SPACE: DiskSpace = { capacityBytes: 0, freeBytes: 0 };
 
 /** A folder of replica files, which the NameNode knows as one storage. */
 export class Volume {
-  readonly #failed = deferred<Error>();
+  readonly #failed = Promise.withResolvers<Error>();
   /** Resolves if the disk turns out to be broken. */
   readonly failed = this.#failed.promise;
   #failure: Error | undefined;

@@ -55,7 +55,7 @@ export class BlockReceiver {
       this.upstream.destroy();
       this.downstream?.destroy();
     });
-    for (let last = false; !last; ) {
+    for (let last = false; !last;) {
       const packet = await this.upstream.receivePacket();
       last = packet.last;
       if (!this.#failed) await this.#take(this.#withChecksums(packet));

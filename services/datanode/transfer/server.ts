@@ -72,7 +72,7 @@ export function serveTransfers(node: DataNode): Promise<Listener> {
 }
 
 async function runOperations(node: DataNode, channel: Channel): Promise<void> {
-  for (let op: number | undefined = await channel.receiveOp(); op !== undefined; ) {
+  for (let op: number | undefined = await channel.receiveOp(); op !== undefined;) {
     const operation = OPERATIONS[op];
     if (!operation) {
       const name = UNSUPPORTED_OPS[op] ?? op;

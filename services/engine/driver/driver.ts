@@ -3,7 +3,6 @@ import type { Host } from '../../../shared/host/host.ts';
 import { type Revocable, revocable } from '../../../shared/host/revocable.ts';
 import { RpcConnectionError } from '../../../shared/rpc/client.ts';
 import { serveRpc } from '../../../shared/rpc/server.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import {
   type Application,
@@ -41,7 +40,7 @@ export class Driver implements Kept {
   readonly #keeper: Keeper;
   readonly #runner: JobRunner;
   readonly #master: MasterLink;
-  readonly #started = deferred();
+  readonly #started = Promise.withResolvers<void>();
   #eventLog: EventLog | undefined;
   #isCutOff = false;
   #end: Promise<void> | undefined;

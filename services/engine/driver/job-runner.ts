@@ -1,5 +1,4 @@
 import type { Clock, Timer } from '../../../shared/host/host.ts';
-import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { Stage } from '../dataset.ts';
 import { JobError } from '../errors.ts';
@@ -12,7 +11,11 @@ import { ExecutorLinks } from './executor-links.ts';
 
 const MIN_TOLERATED_EXECUTOR_FAILURES = 10;
 
-type OpenJob = { readonly job: Job; readonly answer: Deferred<readonly Buffer[]>; resultBytes: number };
+type OpenJob = {
+  readonly job: Job;
+  readonly answer: PromiseWithResolvers<readonly Buffer[]>;
+  resultBytes: number;
+};
 
 export interface RunnerObserver {
   readonly announce: EngineListener;
@@ -64,7 +67,7 @@ export class JobRunner {
     // Not before the first job, because only then is it known which blocks the executors should be near.
     if (!this.#hasRun) this.observer.executorsWanted(initialExecutors(this.settings));
     this.#hasRun = true;
-    const answer = deferred<readonly Buffer[]>();
+    const answer = Promise.withResolvers<readonly Buffer[]>();
     this.#open.set(job.stage, { job, answer, resultBytes: 0 });
     this.observer.announce({ kind: 'jobStarted', job: job.stage.info });
     if (this.#held) this.#held.add(job);

@@ -1,10 +1,9 @@
 import { IOException } from '../../../shared/protocol/exceptions.ts';
-import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 
 /** Messages for a peer that comes to ask for them. Its call is held while there are none. */
 export class Mailbox<T> {
   readonly #messages: T[] = [];
-  readonly #heldCalls: Deferred<T>[] = [];
+  readonly #heldCalls: PromiseWithResolvers<T>[] = [];
 
   post(message: T): void {
     const call = this.#heldCalls.shift();
@@ -15,7 +14,7 @@ export class Mailbox<T> {
   take(): T | Promise<T> {
     const message = this.#messages.shift();
     if (message !== undefined) return message;
-    const call = deferred<T>();
+    const call = Promise.withResolvers<T>();
     this.#heldCalls.push(call);
     return call.promise;
   }

@@ -37,7 +37,7 @@ export async function* linesOf(
 async function nextLineStart(file: FileReader, position: number, limit: number): Promise<number> {
   const stop = Math.min(limit, file.length);
   let probeBytes = FIRST_PROBE_BYTES;
-  for (let offset = position; offset < stop; ) {
+  for (let offset = position; offset < stop;) {
     // The extra byte shows whether a last CR is half of a CRLF.
     const bytes = await file.read(offset, probeBytes + 1);
     const index = firstBreakIn(bytes);

@@ -42,11 +42,9 @@ async function wholeText(content: AsyncIterable<Buffer>, maxBytes: number): Prom
 }
 
 /** A file without any bytes is empty, whatever its name. */
-async function* contentOf(file: FileReader, path: string): AsyncIterable<Buffer> {
+function contentOf(file: FileReader, path: string): AsyncIterable<Buffer> {
   const codec = codecOfFile(path);
-  // The library checks no checksum, so a damaged file would give a wrong result without a word.
-  if (path.endsWith('.zst')) throw new Error('Jobs cannot read Zstandard. Repack the file with gzip.');
-  yield* codec && file.length > 0 ? codec(file.chunks()) : file.chunks();
+  return codec && file.length > 0 ? codec(file.chunks()) : file.chunks();
 }
 
 function unreadable(path: string, cause: unknown): Error {

@@ -18,7 +18,7 @@ function copyOf(text: string): string {
 
 function detachParts(whole: object, depth: number): void {
   if (Array.isArray(whole)) {
-    for (let index = Math.min(whole.length, MAX_ITEMS); index-- > 0; )
+    for (let index = Math.min(whole.length, MAX_ITEMS); index-- > 0;)
       detachPart(whole, index, whole[index], depth);
   } else if (whole.constructor === Object) {
     for (const name in whole) detachPart(whole, name, (whole as Record<string, unknown>)[name], depth);

@@ -70,7 +70,7 @@ async function* chunksOf(file: SpillFile, run: readonly Extent[]): AsyncIterable
  */
 async function* merge(readers: readonly RunReader[], ascending: boolean): AsyncIterable<Pair[]> {
   const compare = byKey(ascending);
-  for (let open = readers; ; ) {
+  for (let open = readers; ;) {
     await Promise.all(open.map((reader) => reader.refill()));
     open = open.filter((reader) => reader.hasPairs);
     if (open.length === 0) return;

@@ -58,7 +58,7 @@ export function excerptsOf(engine: Engine, whole: Dataset, count: number): Excer
 
 function stepsFromSource(last: Dataset): Readonly<{ source: Source; steps: Step[] }> | undefined {
   const steps: Step[] = [];
-  for (let dataset: Dataset | undefined = last; dataset && !dataset.storage; ) {
+  for (let dataset: Dataset | undefined = last; dataset && !dataset.storage;) {
     const origin: Dataset['origin'] = dataset.origin;
     if (origin.kind === 'source') return { source: origin, steps: steps.reverse() };
     if (origin.kind !== 'derived' || origin.inputsOf || !isStep(origin.operator)) break;

@@ -21,7 +21,7 @@ export async function take(
   count: number,
 ): Promise<unknown[]> {
   let taken: unknown[] = [];
-  for (let scanned = 0; taken.length < count && scanned < dataset.partitionCount; ) {
+  for (let scanned = 0; taken.length < count && scanned < dataset.partitionCount;) {
     const length = Math.min(Math.max(1, scanned * TAKE_GROWTH), dataset.partitionCount - scanned);
     const partitions = Array.from({ length }, (_, offset) => scanned + offset);
     const firstOfEach = transformed(engine, name, dataset, { kind: 'limit', count: count - taken.length });

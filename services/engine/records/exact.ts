@@ -1,6 +1,5 @@
 // msgpackr quietly changes a few values: it drops the sign of -0, mends lone surrogates, and turns whatever
 // it does not know into a plain object. This module wraps those that can be kept, and refuses the rest.
-/// <reference lib="es2024.string" />
 import { types } from 'node:util';
 import { addExtension } from 'msgpackr';
 

@@ -43,7 +43,7 @@ function compareArrays(a: readonly unknown[], b: readonly unknown[]): number {
 /** A binary search, for items of which all that pass come before all that don't. */
 export function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
   let low = 0;
-  for (let high = items.length; low < high; ) {
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (passes(items[middle] as T)) low = middle + 1;
     else high = middle;

@@ -41,7 +41,7 @@ export class Dispatcher {
     for (const executor of this.cores.available) {
       if (run.queue.size === 0) break;
       const indexes: number[] = [];
-      for (const size = this.#handSize(run); indexes.length < size; ) {
+      for (const size = this.#handSize(run); indexes.length < size;) {
         const index = take(executor.info);
         if (index === undefined) break;
         indexes.push(index);

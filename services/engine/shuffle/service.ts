@@ -109,7 +109,7 @@ function* inRounds(segments: readonly Segment[]): Iterable<Segment[]> {
   let round: Segment[] = [];
   let roomBytes = ROUND_BYTES;
   for (const segment of segments) {
-    for (let start = segment.start; start < segment.end; ) {
+    for (let start = segment.start; start < segment.end;) {
       const end = Math.min(segment.end, start + roomBytes);
       round.push({ ...segment, start, end });
       roomBytes -= end - start;

@@ -121,7 +121,7 @@ export class ShuffleWriter {
 /** Writes each section at its partition's offset, and moves that on. Neighbours in the file share one write. */
 async function scatter(run: Buffer, file: DiskFile, offsets: number[]): Promise<void> {
   let pending = { start: 0, end: 0, sections: [] as Buffer[] };
-  for (let at = 0; at < run.length; ) {
+  for (let at = 0; at < run.length;) {
     const [partition, sizeBytes] = [run.readUInt32BE(at), run.readUInt32BE(at + 4)];
     const start = offsets[partition] ?? 0;
     if (start !== pending.end) {

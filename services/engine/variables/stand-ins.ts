@@ -69,7 +69,7 @@ export class VariableLoader {
 
   async #fetch(id: number): Promise<unknown> {
     const pieces: Buffer[] = [];
-    for (let start = 0, end = 1; start < end; ) {
+    for (let start = 0, end = 1; start < end;) {
       const { piece, sizeBytes } = await this.driver.call('fetch', { id, start });
       pieces.push(piece);
       start += piece.length;

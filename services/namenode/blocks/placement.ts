@@ -37,7 +37,7 @@ export class Placement {
   choose(request: PlacementRequest): Storage[] {
     const chosen: Storage[] = [];
     const fallbacks = [...(request.fallbacks ?? [])];
-    for (let wanted = request.types; wanted.length > 0; ) {
+    for (let wanted = request.types; wanted.length > 0;) {
       const storage = this.#chooseNext(request, chosen, wanted);
       if (storage) {
         chosen.push(storage);

@@ -1,7 +1,6 @@
 import type { Host, Timer } from '../../../shared/host/host.ts';
 import type { ReplicaReport } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import { SafeModeException } from '../../../shared/protocol/hdfs/exceptions.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import type { DataNode } from '../datanodes/datanode.ts';
 import type { Topology } from '../datanodes/topology.ts';
 import type { NameNodeSettings } from '../settings.ts';
@@ -15,7 +14,7 @@ const AUTOMATICALLY = 'Safe mode will be turned off automatically';
 
 /** While it is on, the namespace is read-only and DataNodes get no commands. It is on from the start. */
 export class SafeMode {
-  readonly #left = deferred();
+  readonly #left = Promise.withResolvers<void>();
   /** Resolves when it is first off. */
   readonly left = this.#left.promise;
   readonly #waiters = new Set<() => void>();

@@ -28,7 +28,7 @@ export class HdfsFileReader implements FileReader {
   async *chunks(start = 0, end = Number.POSITIVE_INFINITY): AsyncIterable<Buffer> {
     const { session, blocks } = this;
     const stop = this.#checkedEnd(start, end);
-    for (let position = start; position < stop; ) {
+    for (let position = start; position < stop;) {
       const failover = new Failover(session, blocks, await blocks.blockAt(position), this.#suspects);
       const blockStop = Math.min(stop, blocks.endOf(failover.located));
       while (position < blockStop) {

@@ -36,7 +36,7 @@ export function computeChecksums(checksum: Checksum, data: readonly Buffer[]): B
   let room = checksum.bytesPerChecksum;
   for (const piece of data) {
     const input = viewOf(piece);
-    for (let at = 0; at < piece.length; ) {
+    for (let at = 0; at < piece.length;) {
       const taken = Math.min(room, piece.length - at);
       crc = algorithm.extend(crc, input, at, at + taken);
       output.setInt32(written, crc);

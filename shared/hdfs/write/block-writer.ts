@@ -3,7 +3,6 @@ import { every, withTimeout } from '../../host/time.ts';
 import { IOException } from '../../protocol/exceptions.ts';
 import { PipelineAck } from '../../protocol/hdfs/transfer.ts';
 import type { ExtendedBlock, LocatedBlock } from '../../protocol/hdfs/types.ts';
-import { type Deferred, deferred } from '../../util/deferred.ts';
 import { asError } from '../../util/errors.ts';
 import { type Channel, WRITE_TIMEOUT_MS } from '../transfer/channel.ts';
 import { dataPacket, HEARTBEAT_SEQNO, heartbeatPacket, lastPacket, type Packet } from '../transfer/packet.ts';
@@ -26,7 +25,7 @@ export class BlockWriter {
   #closing = false;
   #recoveriesSinceAck = 0;
   #failure: Error | undefined;
-  #progress: Deferred<void> | undefined;
+  #progress: PromiseWithResolvers<void> | undefined;
 
   private constructor(
     private readonly file: OpenFile,
@@ -92,7 +91,7 @@ export class BlockWriter {
 
   async #unackedAtMost(count: number): Promise<void> {
     while (!this.#failure && this.#unacked.length > count) {
-      this.#progress = deferred();
+      this.#progress = Promise.withResolvers<void>();
       // Heartbeats would keep a pipeline that has swallowed a packet alive for ever.
       const { clock } = this.file.session.host;
       await withTimeout(clock, WRITE_TIMEOUT_MS, 'waiting for an ack', this.#progress.promise).catch(

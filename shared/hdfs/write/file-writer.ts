@@ -32,7 +32,7 @@ export class HdfsFileWriter implements FileWriter {
   write(data: FileData): Promise<void> {
     return this.#inTurn(async () => {
       const bytes = bytesOf(data);
-      for (let taken = 0; taken < bytes.length; ) {
+      for (let taken = 0; taken < bytes.length;) {
         if (this.#buffer.end === this.file.blockSizeBytes) await this.#finishBlock();
         taken += this.#buffer.add(bytes.subarray(taken));
         if (this.#buffer.room === 0) await this.#sendPacket(false);

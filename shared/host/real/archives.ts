@@ -60,10 +60,10 @@ async function unzip(archive: string, into: string, only?: RegExp): Promise<numb
     }
     const path = join(into, entry.fileName);
     await mkdir(dirname(path), { recursive: true });
-    const streams = await streamsOf(archive, zip, entry);
+    const content = await contentOf(archive, zip, entry);
     // As in Hadoop, all that is localized can be executed.
     const file = createWriteStream(path, { mode: 0o755, highWaterMark: CHUNK_BYTES });
-    await pipeline([...streams, file]);
+    await pipeline(content, file);
     if (file.bytesWritten !== entry.uncompressedSize) throw new Error(`${entry.fileName} is damaged`);
     sizeBytes += entry.uncompressedSize;
   }
@@ -71,12 +71,14 @@ async function unzip(archive: string, into: string, only?: RegExp): Promise<numb
 }
 
 /** yauzl moves 16 KiB in each trip to the thread pool, which is slow for the 400 MB of jars that Spark ships. */
-async function streamsOf(archive: string, zip: ZipFile, entry: Entry): Promise<Readable[]> {
+async function contentOf(archive: string, zip: ZipFile, entry: Entry): Promise<Readable> {
   const isLarge = entry.compressionMethod === DEFLATED && entry.compressedSize > CHUNK_BYTES / 8;
-  if (!isLarge || entry.isEncrypted()) return [await zip.openReadStreamPromise(entry)];
+  if (!isLarge || entry.isEncrypted()) return zip.openReadStreamPromise(entry);
   const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
-  return [
-    createReadStream(archive, { start, end: start + entry.compressedSize - 1, highWaterMark: CHUNK_BYTES }),
-    createInflateRaw({ chunkSize: CHUNK_BYTES }),
-  ];
+  const packed = createReadStream(archive, {
+    start,
+    end: start + entry.compressedSize - 1,
+    highWaterMark: CHUNK_BYTES,
+  });
+  return packed.compose(createInflateRaw({ chunkSize: CHUNK_BYTES }));
 }

@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net';
-import { type Deferred, deferred } from '../../util/deferred.ts';
 import type { Connection } from '../network.ts';
 
 /** How much may wait in our memory before a writer is told to hold on. */
@@ -9,9 +8,9 @@ const LINGER_MS = 30_000;
 
 export function socketConnection(socket: Socket): Connection {
   let failure: Error | undefined;
-  let room: Deferred<void> | undefined;
+  let room: PromiseWithResolvers<void> | undefined;
   let ending = false;
-  const closed = deferred();
+  const closed = Promise.withResolvers<void>();
 
   const wakeWriter = (): void => {
     room?.resolve();
@@ -32,7 +31,7 @@ export function socketConnection(socket: Socket): Connection {
   return {
     remoteIp: socket.remoteAddress ?? 'unknown',
     receive(receiver) {
-      socket.on('data', (chunk) => ending || receiver.data(chunk));
+      socket.on('data', (chunk: Buffer) => ending || receiver.data(chunk));
       closed.promise.then(() => receiver.closed(failure));
     },
     write(bytes) {
@@ -46,7 +45,7 @@ export function socketConnection(socket: Socket): Connection {
     },
     async drained() {
       if (hasRoom()) return;
-      room ??= deferred();
+      room ??= Promise.withResolvers<void>();
       await room.promise;
     },
     pause: () => void (ending || socket.pause()),

@@ -20,7 +20,7 @@ export async function openLevelStore(path: string, durable: boolean): Promise<Ke
     async *scan(range) {
       const iterator = db.iterator({ ...range, highWaterMarkBytes: SCAN_BATCH.bytes });
       try {
-        for (let next = iterator.nextv(SCAN_BATCH.entries); ; ) {
+        for (let next = iterator.nextv(SCAN_BATCH.entries); ;) {
           const entries = await next;
           if (entries.length === 0) return;
           // LevelDB reads on in its own thread while the caller works on these.

@@ -1,4 +1,3 @@
-import { deferred } from '../../util/deferred.ts';
 import type { ChildProcess, Host, Launch, ProcessUsage } from '../host.ts';
 import type { Revocable } from '../revocable.ts';
 
@@ -24,7 +23,7 @@ export function runProgram(
   launch: Launch,
   programs: Programs,
 ): ChildProcess {
-  const exit = deferred<number>();
+  const exit = Promise.withResolvers<number>();
   const end = (status: number): void => void revoke().then(() => exit.resolve(status));
 
   const env: Record<string, string> = {};

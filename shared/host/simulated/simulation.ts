@@ -1,4 +1,3 @@
-import { deferred } from '../../util/deferred.ts';
 import { Machine, type World } from './machine.ts';
 import { SimulatedNetwork } from './network.ts';
 import type { Programs } from './programs.ts';
@@ -51,7 +50,7 @@ export class Simulation {
   /** Lets time pass until `main` settles. It may await only what the simulation itself brings about. */
   run<T>(main: () => Promise<T>, limitMs = DEFAULT_LIMIT_MS): Promise<T> {
     const deadlineMs = this.clock.monotonicMs() + limitMs;
-    const outcome = deferred<T>();
+    const outcome = Promise.withResolvers<T>();
     let settled = false;
     const settle = (): void => {
       settled = true;

@@ -63,7 +63,7 @@ function scatter(number: number): number {
 }
 
 function* linesUpTo(sizeBytes: number, lineAt: (index: number) => string): Generator<Buffer> {
-  for (let index = 0, leftBytes = sizeBytes; leftBytes > 0; ) {
+  for (let index = 0, leftBytes = sizeBytes; leftBytes > 0;) {
     let text = '';
     while (text.length < CHUNK_CHARS) text += `${lineAt(index++)}\n`;
     const chunk = Buffer.from(text);

@@ -6,8 +6,8 @@ import { cachedFolder } from './cache.ts';
 
 const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
 const SOURCE_DIR = fileURLToPath(new URL('java', import.meta.url));
-const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
-const OLDEST_JAVA = 17;
+const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies';
+const OLDEST_JAVA = 25;
 
 export type Installation = Readonly<{
   javaHome: string;
@@ -54,7 +54,9 @@ async function findJava(): Promise<Pick<Installation, 'javaHome' | 'javaVersion'
   const home = /java\.home = (.+)/.exec(stderr)?.[1];
   const version = Number(/java\.specification\.version = (.+)/.exec(stderr)?.[1]);
   if (home && version >= OLDEST_JAVA) return { javaHome: home, javaVersion: version };
-  throw new Error(`Hadoop needs Java ${OLDEST_JAVA} or later, but "java" on the PATH is version ${version}.`);
+  throw new Error(
+    `The interop tests need Java ${OLDEST_JAVA} or later, but "java" on the PATH is version ${version}.`,
+  );
 }
 
 async function fetchJars(folder: string): Promise<void> {

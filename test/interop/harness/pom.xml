@@ -9,8 +9,8 @@
 
   <properties>
     <hadoop.version>3.5.0</hadoop.version>
-    <!-- The example applications could not be had at 3.5.0. They run on its libraries. -->
-    <applications.version>3.4.2</applications.version>
+    <!-- The MapReduce examples could not be had at 3.5.0. They run on its libraries. -->
+    <examples.version>3.4.3</examples.version>
   </properties>
 
   <dependencies>
@@ -27,7 +27,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-yarn-applications-distributedshell</artifactId>
-      <version>${applications.version}</version>
+      <version>${hadoop.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -38,19 +38,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-examples</artifactId>
-      <version>${applications.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Distributed shell names an exception of Jersey 1, which Hadoop 3.5 no longer brings. -->
-    <dependency>
-      <groupId>com.sun.jersey</groupId>
-      <artifactId>jersey-client</artifactId>
-      <version>1.19.4</version>
+      <version>${examples.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

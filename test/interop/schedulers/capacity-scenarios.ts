@@ -1,5 +1,7 @@
 // Random queue trees, users and demands for the CapacityScheduler.
-import fc from 'fast-check';
+import type { Random } from '../../../shared/host/host.ts';
+import { randomBelow } from '../../../shared/host/random.ts';
+import { seededRandom } from '../../../shared/host/seeded-random.ts';
 import type { Resource } from '../../../shared/protocol/yarn/records.ts';
 import type { Scenario, Step } from './scenario.ts';
 
@@ -14,7 +16,7 @@ export function capacityScenario(seed: number): Scenario {
 }
 
 class Writer {
-  readonly #dice: number[];
+  readonly #dice: Random;
   readonly #settings: Record<string, string> = {
     'hadoop.user.group.static.mapping.overrides': 'ann=staff,ops;bob=staff;cat=ops;dan=guests;eve=guests',
   };
@@ -29,7 +31,7 @@ class Writer {
   #queues = 0;
 
   constructor(seed: number) {
-    this.#dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 3000 });
+    this.#dice = seededRandom(String(seed));
     this.#style = this.#pick('percent', 'percent', 'weight', 'absolute', 'mixed');
     this.#labelled = this.#style === 'percent' && this.#oneIn(3);
     this.#dominant = this.#oneIn(3);
@@ -186,8 +188,6 @@ class Writer {
   }
 
   #between(least: number, most: number): number {
-    const roll = this.#dice.pop();
-    if (roll === undefined) throw new Error('The scenario needs more dice');
-    return least + (roll % (most - least + 1));
+    return least + randomBelow(this.#dice, most - least + 1);
   }
 }

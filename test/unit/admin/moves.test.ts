@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import { Balance } from '../../../shared/hdfs/moves/balance.ts';
@@ -104,7 +104,7 @@ test('the replica that is dropped is the source, and only the superuser may move
     expect(await fs.readFile('/a', 'utf8')).toBe('text');
   }));
 
-test('no plan of the balancer costs a block a node or a rack, or makes the balance worse', () => {
+test('no plan of the balancer costs a block a node or a rack, or makes the balance worse', async () => {
   const block = fc.record({
     size: fc.integer({ min: 0, max: 90 }),
     on: fc.subarray([0, 1, 2, 3, 4, 5], { minLength: 1, maxLength: 3 }),
@@ -128,5 +128,5 @@ test('no plan of the balancer costs a block a node or a rack, or makes the balan
       expect(balance.bytesToMove).toBeLessThanOrEqual(before);
     }
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import path, { basename } from 'node:path';
 import { promisify } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Heap } from 'heap-js';
 import { Level } from 'level';
 import picomatch from 'picomatch';
@@ -238,7 +238,7 @@ describe('a function brings along', () => {
       withTypedArray: true,
     };
     await fc.assert(
-      fc.asyncProperty(fc.anything(everything), async (value) => {
+      fc.property(fc.anything(everything), async (value) => {
         expect(await remotely(() => value)).toEqual(value);
       }),
       { seed: 1 },

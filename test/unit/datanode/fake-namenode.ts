@@ -10,7 +10,6 @@ import type { Answer, Request } from '../../../shared/protocol/protocol.ts';
 import { serveRpc } from '../../../shared/rpc/server.ts';
 import { type Caller, service } from '../../../shared/rpc/service.ts';
 import { daemonVerifier } from '../../../shared/rpc/tokens.ts';
-import { type Deferred, deferred } from '../../../shared/util/deferred.ts';
 
 export const SECRET = Buffer.from('secret');
 export const NAMENODE_PORT = 8022;
@@ -25,7 +24,7 @@ type Session = Request<DatanodeProtocol, 'register'> & {
   corrupt: number[];
   failedCopies: number[];
   reportedInFull: boolean;
-  commands: Deferred<Commands>;
+  commands: PromiseWithResolvers<Commands>;
 };
 
 /** Records what DataNodes say, and passes on the commands that a test gives it. */
@@ -63,7 +62,12 @@ export class FakeNameNode {
         if ((request.clusterId ?? clusterId) !== clusterId)
           throw InconsistentFSStateException('Another cluster');
         const lists = { deleted: [], corrupt: [], failedCopies: [] };
-        const state = { caller, replicas: new Map(), reportedInFull: false, commands: deferred<Commands>() };
+        const state = {
+          caller,
+          replicas: new Map(),
+          reportedInFull: false,
+          commands: Promise.withResolvers<Commands>(),
+        };
         this.sessions.set(caller.user, { ...request, ...lists, ...state });
         return { clusterId, poolId: 'pool', epoch: 2, heartbeatIntervalMs: HEARTBEAT_INTERVAL_MS };
       },
@@ -73,7 +77,7 @@ export class FakeNameNode {
           session.commands.promise,
           sleep(host.clock, HEARTBEAT_INTERVAL_MS),
         ]);
-        if (commands) session.commands = deferred();
+        if (commands) session.commands = Promise.withResolvers<void>();
         return commands ?? { epoch: 2 };
       },
       reportReplicas: (report, { caller }) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readPackets } from '../../../services/datanode/storage/replica-reader.ts';
 import { ReplicaStore } from '../../../services/datanode/storage/replica-store.ts';
@@ -75,7 +75,7 @@ async function intactLength(store: ReplicaStore) {
 }
 
 function forAnyStory(check: (story: Story, sim: Simulation) => Promise<void>) {
-  const property = fc.asyncProperty(story, (drawn) => {
+  const property = fc.property(story, (drawn) => {
     const sim = new Simulation({ seed: drawn.seed });
     return sim.run(() => check(drawn, sim));
   });

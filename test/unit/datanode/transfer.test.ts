@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BlockTokens } from '../../../shared/hdfs/block-token.ts';
 import { Channel, Op, transferAddress } from '../../../shared/hdfs/transfer/channel.ts';
@@ -138,7 +138,7 @@ describe('reading', () => {
         fc.nat(data.length),
         fc.constantFrom(0, 511, 512, 65_536, 1_048_576, data.length),
       );
-      for (const ends of fc.sample(fc.tuple(offsets, offsets), { seed: 1, numRuns: 40 })) {
+      for (const ends of await fc.sample(fc.tuple(offsets, offsets), { seed: 1, numRuns: 40 })) {
         const [from, to] = [Math.min(...ends), Math.max(...ends)];
         expect(data.subarray(from, to).equals(await bed.read('dn1', from, to - from))).toBe(true);
       }
@@ -228,7 +228,9 @@ describe('bad requests', () => {
     withDataNodes(['dn1'], async (bed) => {
       const pipeline = await bed.open(['dn1']);
       const mangling = fc.record({ at: fc.nat(), byte: fc.nat(255), cut: fc.nat(60) });
-      for (const [index, { at, byte, cut }] of fc.sample(mangling, { seed: 1, numRuns: 200 }).entries()) {
+      for (const [index, { at, byte, cut }] of (
+        await fc.sample(mangling, { seed: 1, numRuns: 200 })
+      ).entries()) {
         const block = { ...BLOCK, blockId: 1000 + index };
         const request = WriteBlock.encodeDelimited({
           header: {

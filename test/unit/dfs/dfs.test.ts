@@ -3,11 +3,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { formatMode } from '../../../services/cli/dfs/format.ts';
 import { OrderedTasks } from '../../../services/cli/dfs/ordered-tasks.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { formatSize } from '../../../shared/util/sizes.ts';
 import { dfs } from '../../support/dfs.ts';
 import { localFolder } from '../../support/local-folder.ts';
@@ -94,7 +94,7 @@ test('rm -safely deletes nothing when nobody answers', async () => {
 test('tasks overlap up to the limit, and their failures come in the order of their starts', async () => {
   const reports = [];
   const tasks = new OrderedTasks(2, (error) => reports.push(error));
-  const [slow, quick] = [deferred(), deferred()];
+  const [slow, quick] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   await tasks.start(['/a'], () => slow.promise);
   await tasks.start(['/b'], () => quick.promise);
   const third = tasks.start(['/c'], () => Promise.reject('third'));
@@ -134,7 +134,7 @@ test('a slow copy draws a bar on a terminal, and erases it', async () => {
   const clock = { ...host.clock, monotonicMs: () => 1000 * seconds++ };
   const stderr = Object.assign(new PassThrough(), { isTTY: true });
   await folder.run('-put @/a @/b', { host: { ...host, clock }, stderr });
-  expect(`${stderr.read()}`).toBe(`\r\x1b[K[${'#'.repeat(24)}] 100%  2 KB of 2 KB  2 KB/s\r\x1b[K`);
+  expect(await text(stderr.end())).toBe(`\r\x1b[K[${'#'.repeat(24)}] 100%  2 KB of 2 KB  2 KB/s\r\x1b[K`);
 });
 
 // Encoded by hand from the formats' specifications: one literal run, and one raw block.

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readLines } from '../../../services/engine/executor/lines.ts';
 import { splitsOf } from '../../../services/engine/rdd/text-input.ts';
@@ -53,7 +53,7 @@ test('lines that span many splits are read once', async () => {
   );
   const sizes = fc.integer({ min: 100, max: 3000 });
   await fc.assert(
-    fc.asyncProperty(fc.array(line), sizes, sizes, async (shapes, splitBytes, chunkBytes) => {
+    fc.property(fc.array(line), sizes, sizes, async (shapes, splitBytes, chunkBytes) => {
       const lines = shapes.map(([length, letter]) => letter.repeat(length));
       const text = shapes.map(([, , ending], index) => lines[index] + ending).join('');
       expect((await linesBySplit(text, splitBytes, chunkBytes)).flat()).toEqual(lines);

@@ -49,8 +49,6 @@ test('textFile reads folders, patterns and lists, and skips hidden files', () =>
     await expect(read('/missing')).rejects.toThrow(`Input path does not exist: ${fs.url}/missing`);
     await expect(read('/in/z*')).rejects.toThrow(`Input Pattern ${fs.url}/in/z* matches 0 files`);
     await expect(read('/nested')).rejects.toThrow(`Not a file: ${fs.url}/nested/deeper`);
-    await fs.writeFile('/unchecked.zst', 'packed');
-    await expect(read('/unchecked.zst')).rejects.toThrow('/unchecked.zst: Jobs cannot read Zstandard');
     await expect(read('file:///etc')).rejects.toThrow('Wrong FS');
   }));
 

@@ -17,7 +17,7 @@ const CRAMPED = {
 test('seeded pipelines give what plain arrays give', () =>
   withSimulatedEngine({}, async ({ start }) => {
     const sc = await start({ 'spark.executor.cores': '2' });
-    for (const { name, build, expected } of samplePipelines(SEED, 80)) {
+    for (const { name, build, expected } of await samplePipelines(SEED, 80)) {
       const rdd = build(sc);
       const results = await Promise.all([rdd.collect(), rdd.count(), rdd.take(7)]);
       expect(results, name).toEqual([expected, expected.length, expected.slice(0, 7)]);
@@ -50,7 +50,7 @@ test('they do so in little memory, while executors and nodes are killed', () =>
           .then(() => cluster.fault({ kind: 'restart', target }));
       }
     });
-    for (const [index, { name, build, expected }] of samplePipelines(SEED + 1, 40).entries()) {
+    for (const [index, { name, build, expected }] of (await samplePipelines(SEED + 1, 40)).entries()) {
       const rdd = index % 3 === 0 ? build(sc).persist('MEMORY_AND_DISK') : build(sc);
       fuse = randomBelow(dice, 12);
       expect([await rdd.collect(), await rdd.count()], name).toEqual([expected, expected.length]);

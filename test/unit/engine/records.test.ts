@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeRecords, encodeRecords, gather, inBatches } from '../../../services/engine/records/codec.ts';
 import { KeyIndex } from '../../../services/engine/records/key-index.ts';
@@ -59,9 +59,7 @@ describe('records', () => {
       withTypedArray: true,
     });
     await fc.assert(
-      fc.asyncProperty(fc.array(value), async (records) =>
-        assert.deepEqual(await roundTrip(records), records),
-      ),
+      fc.property(fc.array(value), async (records) => assert.deepEqual(await roundTrip(records), records)),
       { seed: 1, numRuns: 300 },
     );
   });
@@ -91,7 +89,7 @@ describe('records', () => {
       fc.array(fc.oneof({ arbitrary: shape, weight: 60 }, fc.anything()), { minLength: 8 }),
     );
     await fc.assert(
-      fc.asyncProperty(batches, async (records) => assert.deepEqual(await roundTrip(records), records)),
+      fc.property(batches, async (records) => assert.deepEqual(await roundTrip(records), records)),
       { seed: 1, numRuns: 300 },
     );
   });

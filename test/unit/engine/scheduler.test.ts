@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Stage } from '../../../services/engine/dataset.ts';
 import { DagScheduler } from '../../../services/engine/scheduler/dag-scheduler.ts';
@@ -226,14 +226,14 @@ test('jobs share a stage, and fail together with it', () => {
   expect(h.fail('shared0 on a')).toEqual([expect.stringContaining('boom'), expect.stringContaining('boom')]);
 });
 
-test('a diamond of stages finishes exactly once under any order of failures', () => {
+test('a diamond of stages finishes exactly once under any order of failures', async () => {
   const moves = fc.array(
     fc.tuple(fc.constantFrom('succeed', 'succeed', 'succeed', 'fail', 'fetch', 'lose'), fc.nat()),
     {
       size: 'large',
     },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(moves, (script) => {
       const h = harness({ maxTaskFailures: 1000, maxStageAttempts: 1000 });
       const root = stage('root', 4);

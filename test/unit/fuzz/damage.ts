@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Message } from '../../../shared/protocol/schema.ts';
 
 /** As big-endian lengths or as varints: too long, negative, or without an end. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { glob } from '../../../shared/hdfs/glob.ts';
 import { parsePath, resolvePath } from '../../../shared/hdfs/path.ts';
@@ -24,7 +24,7 @@ async function outcomeOf(parse) {
 test('a damaged message is refused, or read as one that can be written again', async () => {
   const types = Object.values(ClientProtocol.methods).map(({ request }) => request);
   for (const [seed, type] of types.entries()) {
-    const property = fc.asyncProperty(valuesOf(type, fc.string()), damages, async (original, damage) => {
+    const property = fc.property(valuesOf(type, fc.string()), damages, async (original, damage) => {
       const { value, error } = await outcomeOf(() => type.decode(damaged(type.encode(original), damage)));
       if (error) expect(error).not.toBeInstanceOf(TypeError);
       else expect(type.decode(type.encode(value))).toEqual(value);
@@ -33,7 +33,7 @@ test('a damaged message is refused, or read as one that can be written again', a
   }
 });
 
-test('frames come out whole, wherever their bytes were cut', () => {
+test('frames come out whole, wherever their bytes were cut', async () => {
   const bodies = fc.array(fc.uint8Array({ maxLength: 40 }).map((bytes) => Buffer.from(bytes)));
   const property = fc.property(bodies, fc.integer({ min: 1, max: 50 }), (sent, chunkBytes) => {
     const stream = Buffer.concat(sent.flatMap((body) => [Buffer.of(0, 0, 0, body.length), body]));
@@ -45,12 +45,12 @@ test('frames come out whole, wherever their bytes were cut', () => {
     }
     expect(received).toEqual(sent);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
 test('a damaged SASL answer is refused, or still proves the same user', async () => {
   const { answer } = answerChallenge(challengeFor('nonce'), daemonToken(SECRET, 'dn1'), 'cnonce');
-  const property = fc.asyncProperty(damages, async (damage) => {
+  const property = fc.property(damages, async (damage) => {
     const check = () => checkAnswer(damaged(answer, damage), 'nonce', daemonVerifier(SECRET));
     const { value, error } = await outcomeOf(check);
     if (error) expect(error).toBeInstanceOf(HadoopError);
@@ -65,7 +65,7 @@ test.each(['writable', 'protobuf'])('damaged %s credentials are read, or refused
     secrets: new Map([['key', SECRET]]),
   };
   const stored = encodeCredentials(credentials, format);
-  const property = fc.asyncProperty(damages, async (damage) => {
+  const property = fc.property(damages, async (damage) => {
     const { value, error } = await outcomeOf(() => decodeCredentials(damaged(stored, damage)));
     if (error) expect(error).toSatisfy(IOException.is);
     else expect(decodeCredentials(encodeCredentials(value))).toEqual(value);
@@ -81,7 +81,7 @@ test('any pattern is matched, or refused as illegal', async () => {
     list: async (path) => (path === '/' ? [file] : []),
   };
   const patterns = fc.string({ unit: fc.constantFrom(...'az*?[]{},\\/^!-$.(😀\n', '\ud800') });
-  const property = fc.asyncProperty(patterns, async (pattern) => {
+  const property = fc.property(patterns, async (pattern) => {
     const { value, error } = await outcomeOf(() => glob(tree, pattern));
     if (error) expect(error.message).toMatch(/^Illegal file pattern/);
     else for (const match of value) expect(match).toBe(file);
@@ -91,7 +91,7 @@ test('any pattern is matched, or refused as illegal', async () => {
 
 test('any text is refused, or resolves to a path without dots and needless slashes', async () => {
   const texts = fc.string({ unit: fc.constantFrom('hdfs:', '..', ...'//.:a%?# \n') });
-  const property = fc.asyncProperty(texts, async (text) => {
+  const property = fc.property(texts, async (text) => {
     const { value, error } = await outcomeOf(() => resolvePath('/user/ann', parsePath(text).path));
     if (error) expect(error).toBeInstanceOf(HadoopError);
     else expect(value).toMatch(/^\/$|^(\/(?!\.\.?(\/|$))[^/]+)+$/);

@@ -1,5 +1,5 @@
 // A malformed, oversized or half-sent message costs only its own connection.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { masterAddresses } from '../../../shared/config/addresses.ts';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
@@ -100,13 +100,15 @@ test('every port outlives damaged copies of what clients and daemons say', () =>
     // Two of the NameNode, four of the ResourceManager, two of each DataNode and one of each NodeManager.
     expect(tap.ports).toHaveLength(6 + 3 * WORKERS);
     for (const [seed, address] of tap.ports.entries()) {
-      const sendings = fc.sample(attempts, { seed, numRuns: 150 }).map(async ([bytes, damage, ending]) => {
-        const connection = await host.network.connect(address);
-        connection.receive({ data() {}, closed() {} });
-        connection.write(damaged(bytes, damage));
-        await sleep(host.clock, 20);
-        if (ending !== 'linger') connection[ending]();
-      });
+      const sendings = (await fc.sample(attempts, { seed, numRuns: 150 })).map(
+        async ([bytes, damage, ending]) => {
+          const connection = await host.network.connect(address);
+          connection.receive({ data() {}, closed() {} });
+          connection.write(damaged(bytes, damage));
+          await sleep(host.clock, 20);
+          if (ending !== 'linger') connection[ending]();
+        },
+      );
       await Promise.all(sendings);
     }
   }));
@@ -120,7 +122,7 @@ test('a write or read that has one call, packet, ack or answer damaged comes to 
     await writeAndRead(world, '/tmp/counted');
 
     let spoilt = 0;
-    const rounds = fc.sample(damages, { seed: 1, numRuns: 2 * messages });
+    const rounds = await fc.sample(damages, { seed: 1, numRuns: 2 * messages });
     for (const [round, damage] of rounds.entries()) {
       let ahead = round % (rounds.length / 2);
       tap.alter = (bytes) => (ahead-- === 0 && ++spoilt ? damaged(bytes, damage) : bytes);
@@ -144,7 +146,7 @@ test('the NameNode answers senseless arguments with exceptions, and can replay w
     const calls = Object.entries(ClientProtocol.methods).map(([name, { request }]) =>
       fc.tuple(fc.constant(name), valuesOf(request, strings)),
     );
-    for (const [name, argument] of fc.sample(fc.oneof(...calls), { seed: 1, numRuns: 3000 })) {
+    for (const [name, argument] of await fc.sample(fc.oneof(...calls), { seed: 1, numRuns: 3000 })) {
       await nameNode.call(name, argument).catch((error) => expect(error).toBeInstanceOf(HadoopError));
     }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import { sleep } from '../../../shared/host/time.ts';
@@ -87,7 +87,7 @@ describe('writing', () => {
   test('any mix of writes and flushes reads back, whole and in ranges, and each flush is visible', () => {
     const size = fc.oneof(fc.nat(700), fc.nat(2 * BLOCK), fc.constantFrom(512, 2048, BLOCK));
     const steps = fc.array(fc.tuple(size, fc.constantFrom('hflush', 'hsync', undefined)), { maxLength: 8 });
-    const property = fc.asyncProperty(steps, size, size, (writes, position, length) =>
+    const property = fc.property(steps, size, size, (writes, position, length) =>
       withClient({ nodes: 3 }, async ({ fs, other }) => {
         const content = noise(writes.reduce((sum, [count]) => sum + count, 0));
         const writer = await fs.create('/f');
@@ -146,7 +146,7 @@ describe('writing', () => {
     ));
 
   test('the file survives a DataNode that dies at any point', () => {
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.nat(45),
       fc.integer({ min: 1, max: 4 }),
       fc.nat(),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compileName, glob } from '../../../shared/hdfs/glob.ts';
 import { parsePath } from '../../../shared/hdfs/path.ts';
@@ -55,7 +55,7 @@ test.each(['/[a', '/{a', '/a\\', '/[z-a]', '{a/,b/}'.repeat(20)])(
 
 test('any name is matched by its quoted self', async () => {
   const names = fc.string({ unit: fc.constantFrom(...'a*?[]{},\\^$.|+(-!é😀\n '), minLength: 1 });
-  const property = fc.asyncProperty(names, async (name) => {
+  const property = fc.property(names, async (name) => {
     const quoted = name.replace(/[*?[\]{}\\]/g, '\\$&');
     expect(await matches([`/x${name}`, `/x${name}a`], `/?${quoted}`)).toEqual([`/x${name}`]);
   });
@@ -77,7 +77,7 @@ test.each(['*a', '{a,a}', '{*,?a}'])('a pattern of many "%s" gets its answer', a
   expect(await matches([`/${name}b`, `/${name}c`], `/${piece.repeat(100)}b`)).toEqual([`/${name}b`]);
 });
 
-test('a pattern matches what its regular expression does', () => {
+test('a pattern matches what its regular expression does', async () => {
   const atom = fc.constantFrom(['a', 'a'], ['b', 'b'], ['?', '.'], ['*', '.*'], ['[!a]', '[^a]']);
   const join = (parts, side, separator) => parts.map((part) => part[side]).join(separator);
   const sequenceOf = (part) =>
@@ -91,5 +91,5 @@ test('a pattern matches what its regular expression does', () => {
   const property = fc.property(patterns, names, ([pattern, source], name) => {
     expect(compileName(pattern)(name)).toBe(new RegExp(`^${source}$`).test(name));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

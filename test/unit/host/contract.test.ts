@@ -9,7 +9,6 @@ import { revocable } from '../../../shared/host/revocable.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { StreamReader } from '../../../shared/host/stream-reader.ts';
 import { nextTurn, sleep, TimeoutError } from '../../../shared/host/time.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 
 type Body = (host: Host, peer: Host, dir: string) => Promise<void>;
 
@@ -34,7 +33,7 @@ const onSimulatedHosts = (body: Body) => {
 };
 
 async function connected(server: Host, client: Host) {
-  const accepted = deferred<Connection>();
+  const accepted = Promise.withResolvers<Connection>();
   const { address } = await server.network.listen(0, accepted.resolve);
   const near = await client.network.connect(address);
   return { near, far: await accepted.promise, address };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { IdMap } from '../../../services/namenode/collections/id-map.ts';
 import { IdSet } from '../../../services/namenode/collections/id-set.ts';
@@ -10,7 +10,7 @@ const ascending = (a, b) => a - b;
 const signedBytes = (name) => Buffer.from(name).map((byte) => byte ^ 0x80);
 const inHadoopOrder = (a, b) => Buffer.compare(signedBytes(a), signedBytes(b));
 
-test('IdMap and IdSet behave like a Set', () => {
+test('IdMap and IdSet behave like a Set', async () => {
   const id = fc
     .tuple(fc.constantFrom(0, 2 ** 30, 2 ** 40), fc.nat(130))
     .map(([base, offset]) => base + offset);
@@ -26,10 +26,10 @@ test('IdMap and IdSet behave like a Set', () => {
     expect([...map.values()].map(({ id }) => id).sort(ascending)).toEqual(expected);
     expect([set.size, map.size]).toEqual([model.size, model.size]);
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test('NameIndex finds and pages names in signed UTF-8 order, across many runs', () => {
+test('NameIndex finds and pages names in signed UTF-8 order, across many runs', async () => {
   const name = fc.string({
     unit: fc.constantFrom('a', 'Z', '~', 'é', '中', '\uffee', '😀'),
     minLength: 1,
@@ -58,5 +58,5 @@ test('NameIndex finds and pages names in signed UTF-8 order, across many runs', 
       expect(index.get(probe) !== undefined).toBe(model.has(probe));
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 3 });
+  await fc.assert(property, { seed: 1, numRuns: 3 });
 });

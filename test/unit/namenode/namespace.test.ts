@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CreateFlag } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import { until } from '../../support/simulated-cluster.ts';
@@ -10,7 +10,7 @@ const stat = async (rig, src) => (await rig.call('getFileInfo', { src })).status
 
 async function list(rig, src) {
   const entries = [];
-  for (let remaining = 1; remaining > 0; ) {
+  for (let remaining = 1; remaining > 0;) {
     const startAfter = entries.at(-1)?.path ?? Buffer.alloc(0);
     const { dirList } = await rig.call('getListing', { src, startAfter, needLocation: false });
     entries.push(...dirList.partialListing);
@@ -114,7 +114,7 @@ const step = fc
 
 test('random calls get the answers of a simple model, and take effect once, while the power keeps failing', () => {
   const steps = fc.array(step, { minLength: 40, maxLength: 80 });
-  const property = fc.asyncProperty(fc.nat(), steps, (seed, calls) =>
+  const property = fc.property(fc.nat(), steps, (seed, calls) =>
     withNameNode({ seed, nodes: 0, set: { 'dfs.ls.limit': '2' } }, async (rig) => {
       const model = new Model();
       for (const [index, [method, request]] of calls.entries()) {

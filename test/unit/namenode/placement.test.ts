@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chooseExcess, Placement } from '../../../services/namenode/blocks/placement.ts';
 import { DataNode } from '../../../services/namenode/datanodes/datanode.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Directory, File } from '../../../services/namenode/state/inode.ts';
 import { RetryCache } from '../../../services/namenode/state/retry-cache.ts';
@@ -66,7 +66,7 @@ function dump({ namespace, blocks, leases, identity, retryCache }, calls) {
 
 test('checkpoints and replay bring back exactly the live state', () => {
   const choices = fc.array(fc.noBias(fc.nat(2 ** 30)), { minLength: 50, maxLength: 150 });
-  const property = fc.asyncProperty(fc.integer({ min: 1, max: 12 }), choices, (checkpointEvery, numbers) => {
+  const property = fc.property(fc.integer({ min: 1, max: 12 }), choices, (checkpointEvery, numbers) => {
     const sim = new Simulation({ seed: 1 });
     const open = () => recoverState(sim, checkpointEvery);
     return sim.run(async () => {

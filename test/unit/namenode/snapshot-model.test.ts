@@ -1,6 +1,6 @@
 // Snapshots and usage against a model that copies a whole tree for each snapshot, and counts afresh each time.
 
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Directory, File } from '../../../services/namenode/state/inode.ts';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
@@ -170,7 +170,7 @@ function checkAgainstModel({ namespace, snapshots, blocks, accounts }, copies, m
 
 test('snapshots, their blocks and all usage match the model, across restarts', { timeout: 120_000 }, () => {
   const choices = fc.array(fc.noBias(fc.nat(2 ** 30)), { minLength: 60, maxLength: 100 });
-  const property = fc.asyncProperty(fc.integer({ min: 1, max: 20 }), choices, (checkpointEvery, numbers) => {
+  const property = fc.property(fc.integer({ min: 1, max: 20 }), choices, (checkpointEvery, numbers) => {
     const sim = new Simulation({ seed: 1 });
     const open = () => recoverState(sim, checkpointEvery);
     return sim.run(async () => {

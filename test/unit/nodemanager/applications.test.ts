@@ -7,7 +7,6 @@ import { Cluster } from '../../../services/cluster/cluster.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { revocable } from '../../../shared/host/revocable.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import {
   decodeCredentials,
   findToken,
@@ -25,7 +24,7 @@ async function runTasks(host, { config, token }, requests, spec, onStart = () =>
   const scheduler = new SchedulerClient(host, { config, token });
   const nodes = new NodeManagerClient(host);
   const exitStatuses = [];
-  const done = deferred();
+  const done = Promise.withResolvers<void>();
   await scheduler.register();
   for (const request of requests) scheduler.request(request);
   scheduler

@@ -12,7 +12,6 @@ import { HEARTBEAT_HOLD_MS, NodeTrackerProtocol } from '../../../shared/protocol
 import { serveRpc } from '../../../shared/rpc/server.ts';
 import { service } from '../../../shared/rpc/service.ts';
 import { daemonVerifier } from '../../../shared/rpc/tokens.ts';
-import { deferred } from '../../../shared/util/deferred.ts';
 import { formatContainerId, NodeManagerClient } from '../../../shared/yarn/index.ts';
 import { pollUntil } from '../../../shared/yarn/poll.ts';
 import { YarnTokens } from '../../../shared/yarn/tokens.ts';
@@ -28,7 +27,7 @@ export class Rig {
   readonly client;
   epoch = 1;
   #commands = [];
-  #commandArrival = deferred();
+  #commandArrival = Promise.withResolvers<void>();
   #port = 0;
   #lastContainer = 0;
   #master;
@@ -62,7 +61,7 @@ export class Rig {
       heartbeat: async ({ session, acknowledgedSequence }) => {
         check(session);
         if (this.#commands.length === acknowledgedSequence) {
-          this.#commandArrival = deferred();
+          this.#commandArrival = Promise.withResolvers<void>();
           await Promise.race([this.#commandArrival.promise, sleep(host.clock, HEARTBEAT_HOLD_MS)]);
         }
         return { epoch: this.epoch, commands: this.#commands.slice(acknowledgedSequence) };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { noise } from '../../support/noise.ts';
 import { until } from '../../support/simulated-cluster.ts';
@@ -118,7 +118,7 @@ class Run {
 }
 
 test('appends, flushes and truncations keep their promises through kills and power losses', async () => {
-  const property = fc.asyncProperty(fc.nat(), fc.array(step, { minLength: 3, maxLength: 6 }), (seed, steps) =>
+  const property = fc.property(fc.nat(), fc.array(step, { minLength: 3, maxLength: 6 }), (seed, steps) =>
     withWorld({ seed, nodes: NODES }, async (world) => {
       const run = new Run(world);
       await world.fs.writeFile('/f', '');

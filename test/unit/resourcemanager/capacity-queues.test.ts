@@ -1,5 +1,5 @@
 // Expected values are worked out by hand from the rules of Hadoop's CapacityScheduler, on 100 GB and 80 cores.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CapacityPolicy } from '../../../services/resourcemanager/capacity/policy.ts';
 import { capacityConfig, GB, row, SchedulerRig } from './scheduler-rig.ts';
@@ -390,7 +390,7 @@ test("a leaf's key is reported when it is set on a parent", () => {
   expect(config.unreadKeys()).toEqual(['yarn.scheduler.capacity.root.a.user-limit-factor']);
 });
 
-test('in any mix of capacities, children are guaranteed no more than their parent, nor than their maximum', () => {
+test('in any mix of capacities, children are guaranteed no more than their parent, nor than their maximum', async () => {
   const capacity = fc.oneof(
     fc.nat(100).map(String),
     fc.nat(9).map((weight) => `${weight}w`),
@@ -400,7 +400,7 @@ test('in any mix of capacities, children are guaranteed no more than their paren
     minLength: 1,
     maxLength: 5,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(children, (bounds) => {
       const names = bounds.map((_, index) => `q${index}`);
       const keys = {

@@ -1,5 +1,5 @@
 // One random queue tree, spelt for each policy: root.a with the leaves x and y, and the leaf root.b.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { allocationText } from '../../../shared/config/allocation-file.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 import { capacityConfig } from './scheduler-rig.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Ranking } from '../../../services/resourcemanager/scheduler/ranking.ts';
 import { ClockedRig } from './clocked-rig.ts';
@@ -38,7 +38,7 @@ const stories = fc.array(
 );
 
 describe.each(POLICIES)('$name', (policy) => {
-  test('no grant breaks a limit, no room is wasted, and nothing leaks', () => {
+  test('no grant breaks a limit, no room is wasted, and nothing leaks', async () => {
     const property = fc.property(shapes, fc.boolean(), stories, (shape, preempts, story) => {
       const auditor = new Auditor(policy, shape, preempts);
       for (const step of story) auditor.play(step);
@@ -55,7 +55,7 @@ describe.each(POLICIES)('$name', (policy) => {
       }
       expect([preemptor.hasWarnings, clock.runNextEvent()]).toEqual([false, false]);
     });
-    fc.assert(property, { seed: 1, numRuns: 25 });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   const busy = fc.record({
@@ -78,7 +78,7 @@ describe.each(POLICIES)('$name', (policy) => {
     return { rig, claimants };
   }
 
-  test('a starved queue gets its guarantee back, and then the killing stops', () => {
+  test('a starved queue gets its guarantee back, and then the killing stops', async () => {
     const property = fc.property(busy, (terms) => {
       const { rig, claimants } = contest(terms);
       LEAVES.forEach((leaf, at) => {
@@ -91,11 +91,11 @@ describe.each(POLICIES)('$name', (policy) => {
       rig.pass(60_000);
       expect([rig.preempted.length, rig.warned]).toEqual([killed, []]);
     });
-    fc.assert(property, { seed: 2, numRuns: 20 });
+    await fc.assert(property, { seed: 2, numRuns: 20 });
   });
 });
 
-test('a ranking agrees with sorting', () => {
+test('a ranking agrees with sorting', async () => {
   const changes = fc.array(fc.tuple(between(0, 30), fc.option(between(0, 50))), {
     minLength: 50,
     maxLength: 150,
@@ -119,5 +119,5 @@ test('a ranking agrees with sorting', () => {
       expect([ranking.size, ranks.get(ranking.first(isOdd, () => false))]).toEqual([ranks.size, best]);
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 50 });
+  await fc.assert(property, { seed: 3, numRuns: 50 });
 });

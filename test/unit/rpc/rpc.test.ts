@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Simulation } from '../../../shared/host/simulated/simulation.ts';
 import { StreamReader } from '../../../shared/host/stream-reader.ts';
@@ -136,7 +136,7 @@ test('garbage costs only its own connection', () =>
     const framed = fc
       .uint8Array({ maxLength: 60 })
       .map((body) => Buffer.from([0, 0, 0, body.length, ...body]));
-    for (const frames of fc.sample(fc.array(framed, { minLength: 1, maxLength: 3 }), {
+    for (const frames of await fc.sample(fc.array(framed, { minLength: 1, maxLength: 3 }), {
       seed: 1,
       numRuns: 300,
     })) {

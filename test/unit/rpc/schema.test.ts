@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import protobuf from 'protobufjs';
 import { expect, test } from 'vitest';
 import * as s from '../../../shared/protocol/schema.ts';
@@ -21,7 +21,7 @@ const reference = protobuf
     }`)
   .root.lookupType('Outer');
 
-test('messages have the bytes that a reference codec gives them', () => {
+test('messages have the bytes that a reference codec gives them', async () => {
   const outer = fc.record({
     id: fc.maxSafeInteger(),
     offset: fc.maxSafeInteger(),
@@ -32,7 +32,7 @@ test('messages have the bytes that a reference codec gives them', () => {
     expect(Outer.encode(value)).toEqual(reference.encode(value).finish());
     expect(Outer.decode(reference.encode({ ...value, unknown: 'skipped' }).finish())).toEqual(value);
   });
-  fc.assert(agrees, { seed: 1 });
+  await fc.assert(agrees, { seed: 1 });
 });
 
 test.each([

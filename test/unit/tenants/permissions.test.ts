@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ACTIONS } from '../../../shared/protocol/hdfs/client/acls.ts';
 import { outcome, withTenants } from './support.ts';
@@ -118,7 +118,10 @@ test.each(cases)('%s', (_name, act, expected) =>
 test('exactly one class of bits counts for each user', () =>
   withTenants({}, async ({ ann, bob, eve }) => {
     await ann.touch('/ann/f');
-    for (const [mode, wanted] of fc.sample(fc.tuple(fc.nat(0o777), fc.nat(7)), { seed: 1, numRuns: 60 })) {
+    for (const [mode, wanted] of await fc.sample(fc.tuple(fc.nat(0o777), fc.nat(7)), {
+      seed: 1,
+      numRuns: 60,
+    })) {
       await ann.chmod('/ann/f', mode);
       const digits = [...mode.toString(8).padStart(3, '0')].map(Number);
       const asks = [ann, bob, eve].map((user) =>

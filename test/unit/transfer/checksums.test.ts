@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { computeChecksums, verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
 import { dataPacket, encodePacketHead } from '../../../shared/hdfs/transfer/packet.ts';
@@ -29,7 +29,7 @@ function bitByBitCrc32c(bytes: Buffer) {
   return (~state >>> 0).toString(16).padStart(8, '0');
 }
 
-test('each chunk gets its CRC, however the data is cut into pieces', () => {
+test('each chunk gets its CRC, however the data is cut into pieces', async () => {
   const pieces = fc.array(fc.uint8Array({ maxLength: 300, size: 'max' }).map((bytes) => Buffer.from(bytes)));
   const property = fc.property(pieces, fc.integer({ min: 1, max: 600 }), (data, bytesPerChecksum) => {
     const whole = Buffer.concat(data);
@@ -39,7 +39,7 @@ test('each chunk gets its CRC, however the data is cut into pieces', () => {
     }
     expect(computeChecksums({ ...CRC32C, bytesPerChecksum }, data).toString('hex')).toBe(expected);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('a flipped bit is blamed on its chunk', () => {

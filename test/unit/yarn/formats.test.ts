@@ -1,5 +1,5 @@
 // The expected bytes and texts were made by Apache Hadoop 3.5.0.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeCredentials, emptyCredentials, encodeCredentials } from '../../../shared/yarn/credentials.ts';
 import * as ids from '../../../shared/yarn/ids.ts';
@@ -28,9 +28,9 @@ describe('vints', () => {
     expect(new WritableReader(bytes(hex)).vint()).toBe(value);
   });
 
-  test('any number reads back', () => {
+  test('any number reads back', async () => {
     const readsBack = (value) => new WritableReader(encodeVint(value)).vint() === value;
-    fc.assert(fc.property(fc.maxSafeInteger(), readsBack), { seed: 1 });
+    await fc.assert(fc.property(fc.maxSafeInteger(), readsBack), { seed: 1 });
   });
 });
 

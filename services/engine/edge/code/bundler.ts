@@ -54,7 +54,7 @@ function bundleCode(files: readonly PackageFile[]): string | undefined {
       write: false,
       platform: 'node',
       format: 'cjs',
-      target: 'node20',
+      target: 'node26',
       // These three make the bundle load the same files as Node did, and run all of each.
       conditions: [],
       mainFields: ['main'],

@@ -1,6 +1,5 @@
 // All that is asked of V8's inspector. A session inside the process answers at once and opens no port.
 import { type Debugger, type Runtime, Session } from 'node:inspector';
-import { setFlagsFromString } from 'node:v8';
 import { invariant } from '../../../../shared/util/errors.ts';
 
 /** The variables of one scope. Reading one that is not initialised yet throws a ReferenceError. */
@@ -16,9 +15,6 @@ export class Inspector {
   readonly #scripts = new Map<string, Debugger.ScriptParsedEventDataType>();
 
   constructor() {
-    // Without this, an uninitialised variable reads as undefined. From Node 22 on it is the default.
-    if (Number.parseInt(process.versions.node, 10) < 22)
-      setFlagsFromString('--experimental-value-unavailable');
     this.#session.connect();
     this.#session.on('Debugger.scriptParsed', ({ params }) => this.#scripts.set(params.scriptId, params));
     this.#mailboxId = this.#idThroughGlobal(this.#mailbox);

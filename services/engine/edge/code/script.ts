@@ -18,7 +18,7 @@ export class Script {
 
   constructor(parsed: Debugger.ScriptParsedEventDataType, source: string) {
     const url = asUrl(parsed.url);
-    const sourceMap = parsed.sourceMapURL ? readSourceMap(parsed.sourceMapURL, url) : undefined;
+    const sourceMap = parsed.sourceMapURL ? readSourceMap(parsed.sourceMapURL, url) : vitestSourceMap(url);
     this.origin = { url, sourceMap };
     this.#source = source;
     this.#start = { line: parsed.startLine, column: parsed.startColumn };
@@ -66,17 +66,26 @@ function readSourceMap(mapUrl: string, scriptUrl: string): SourceMapData | undef
     const url = new URL(mapUrl, scriptUrl);
     const isInline = url.protocol === 'data:';
     const json = isInline ? Buffer.from(mapUrl.slice(mapUrl.indexOf(',') + 1), 'base64') : readFileSync(url);
-    const {
-      version,
-      sourceRoot = '',
-      sources,
-      names = [],
-      mappings,
-    }: SourceMapPayload = JSON.parse(`${json}`);
-    const resolve = (source: string): string =>
-      new URL(asUrl(sourceRoot + source), isInline ? scriptUrl : url).href;
-    return { version, sources: sources.map(resolve), names, mappings };
+    return withAbsoluteSources(JSON.parse(`${json}`), isInline ? scriptUrl : url.href);
   } catch {
     return undefined;
   }
+}
+
+type VitestWorker = Readonly<{
+  evaluatedModules?: { getModuleSourceMapById?(id: string): { map: SourceMapPayload } | null };
+}>;
+
+/** Vitest, where users run many of their jobs, keeps a file's map out of the script that it evaluates. */
+function vitestSourceMap(scriptUrl: string): SourceMapData | undefined {
+  const worker: VitestWorker | undefined = Reflect.get(globalThis, '__vitest_worker__');
+  if (!scriptUrl.startsWith('file:')) return undefined;
+  const found = worker?.evaluatedModules?.getModuleSourceMapById?.(fileURLToPath(scriptUrl));
+  return found ? withAbsoluteSources(found.map, scriptUrl) : undefined;
+}
+
+function withAbsoluteSources(map: SourceMapPayload, mapUrl: string): SourceMapData {
+  const { version, sourceRoot = '', sources, names = [], mappings } = map;
+  const resolve = (source: string | null): string => new URL(asUrl(sourceRoot + (source ?? '')), mapUrl).href;
+  return { version, sources: sources.map(resolve), names, mappings };
 }

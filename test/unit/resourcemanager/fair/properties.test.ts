@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { divide } from '../../../../services/resourcemanager/fair/division.ts';
 import { GB, row } from '../scheduler-rig.ts';
@@ -11,7 +11,7 @@ const sharer = fc
   .record({ weight: fc.constantFrom(0.25, 1, 3, 10), minimum: fc.nat(3000), span: fc.nat(20_000) })
   .map(({ weight, minimum, span }) => ({ weight, minimum, maximum: minimum + span }));
 
-test('a division stays within bounds, uses what it can, and could not be made fairer', () => {
+test('a division stays within bounds, uses what it can, and could not be made fairer', async () => {
   const property = fc.property(fc.nat(50_000), fc.array(sharer, { maxLength: 8 }), (total, sharers) => {
     const results = divide(total, sharers).map((share, index) => ({ share, ...sharers[index] }));
     const sumOf = (field) => sum(results.map((result) => result[field]));
@@ -25,7 +25,7 @@ test('a division stays within bounds, uses what it can, and could not be made fa
       Math.min(...couldTake.map(({ share, weight }) => (share + 1) / weight)),
     );
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
 const limits = fc.record({
@@ -41,7 +41,7 @@ const event = fc.record({
   gb: fc.integer({ min: 1, max: 4 }),
 });
 
-test('no queue or user passes a limit, and nothing leaks after kills', () => {
+test('no queue or user passes a limit, and nothing leaks after kills', async () => {
   const story = fc.tuple(
     fc.record({ p: limits, a: limits, b: limits, c: limits }),
     fc.array(event, { maxLength: 30, size: 'max' }),
@@ -87,5 +87,5 @@ test('no queue or user passes a limit, and nothing leaks after kills', () => {
     ).toEqual([]);
     expect(scheduler.queues.root.activeByUser.size).toBe(0);
   });
-  fc.assert(property, { ...RUNS, numRuns: 30 });
+  await fc.assert(property, { ...RUNS, numRuns: 30 });
 });
