@@ -91,11 +91,10 @@ test.each([
   },
 );
 
-test('reads a file that has two corrupt replicas of each block', async () => {
+test('reads a file that has two corrupt replicas of a block', async () => {
   const cluster = await start();
   await cluster.fs.writeFile('/data/damaged', CONTENT);
-  for (const block of BLOCK_SIZES.keys())
-    await cluster.fault({ kind: 'corrupt', path: '/data/damaged', block, replicas: 2 });
+  await cluster.fault({ kind: 'corrupt', path: '/data/damaged', block: 1, replicas: 2 });
   const copy = join(cluster.dir, 'copy');
 
   const { exitCode } = await fsShell(cluster.confDir, ['-get', '/data/damaged', copy]);

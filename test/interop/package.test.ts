@@ -31,6 +31,7 @@ async function tarball() {
     'services',
     'shared',
     'configs',
+    'examples',
   ]) {
     await cp(join(PROJECT_ROOT, name), join(copy, name), { recursive: true });
   }

@@ -5,7 +5,7 @@ export const STICKY_BIT = 0o1000;
 
 /** What the flag `-h` chooses between. */
 export function sizeFormat(isForHumans = false): (bytes: number | bigint) => string {
-  return isForHumans ? formatSize : String;
+  return isForHumans ? (bytes) => formatSize(bytes) : String;
 }
 
 /** `rwxr-x--T` */

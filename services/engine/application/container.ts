@@ -12,7 +12,7 @@ import {
 } from '../../../shared/yarn/index.ts';
 import { type EngineSettings, engineSettings } from '../settings.ts';
 import type { Cluster } from './application.ts';
-import { ENV_PREFIXES, launchEnvironment, variablesUnder } from './environment.ts';
+import { ENV_PREFIXES, launchEnvironment, variablesUnder, WITH_PATH } from './environment.ts';
 import { type Attachment, containerFile, NODE_FOLDER, type StagedFiles, stageFiles } from './files.ts';
 
 /** Holds the ApplicationMaster and the executor, and needs nothing but Node.js. */
@@ -96,7 +96,7 @@ export async function specOf(
   const node = NODE_FOLDER in setup.files ? `${NODE_FOLDER}/*/bin/node` : 'node';
   const variables = variablesUnder(ENV_PREFIXES[role === 'executor' ? role : 'master'], config);
   return {
-    command: `${node} ${flags.join(' ')} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
+    command: `${WITH_PATH} ${node} ${flags.join(' ')} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
     environment: launchEnvironment({ ...ALLOCATOR_VARIABLES, ...variables }, setup.nodeDir),
     files: {
       ...setup.files,

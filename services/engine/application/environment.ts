@@ -13,6 +13,12 @@ export function variablesUnder(prefix: string, config: Configuration): Record<st
   return Object.fromEntries(variables);
 }
 
+/**
+ * Starts a command. Set as a variable, `PATH` would reach Hadoop's own launch scripts unexpanded, and break them.
+ * The backslashes get past the double quotes that YARN puts round a command.
+ */
+export const WITH_PATH = String.raw`PATH=\$MINIDOOP_PATH:\$PATH`;
+
 /** The values arrive as they were given. A given `PATH`, then `nodeDir`, go before the machine's own. */
 export function launchEnvironment(
   variables: Readonly<Record<string, string>>,
@@ -21,7 +27,7 @@ export function launchEnvironment(
   const { PATH, ...others } = variables;
   return {
     ...Object.fromEntries(Object.entries(others).map(([name, value]) => [name, literal(value)])),
-    PATH: `${literal(PATH ? `${PATH}:${nodeDir}` : nodeDir)}:$PATH`,
+    MINIDOOP_PATH: literal(PATH ? `${PATH}:${nodeDir}` : nodeDir),
   };
 }
 

@@ -7,6 +7,9 @@ export const FS_SHELL = 'org.apache.hadoop.fs.FsShell';
 /** What Hadoop's own start scripts pass. */
 const HADOOP_JVM_OPTIONS = ['-Djava.net.preferIPv4Stack=true', '--add-opens=java.base/java.lang=ALL-UNNAMED'];
 
+/** Without these, the JVM warns of what Hadoop's libraries do, on standard error. */
+const NO_WARNINGS = ['--enable-native-access=ALL-UNNAMED', '--sun-misc-unsafe-memory-access=allow'];
+
 /** Named outright, so that it wins over the one in our `confDir`. */
 const LOG_SETTINGS = `-Dlog4j.configuration=${new URL('java/log4j.properties', import.meta.url)}`;
 
@@ -34,6 +37,7 @@ export async function startJava(
   const paths = [confDir, testJars ? testClasspath : classpath].filter(Boolean).join(delimiter);
   const options = [
     ...HADOOP_JVM_OPTIONS,
+    ...NO_WARNINGS,
     LOG_SETTINGS,
     `-Dminidoop.log.level=${logLevel}`,
     ...jvmOptions,
