@@ -45,7 +45,7 @@ export type HdfsClientOptions = Readonly<{
   realUser?: string;
   /** Any hdfs:// URL on the cluster to use. The default is `fs.defaultFS`. */
   url?: string;
-  /** How long to keep trying a NameNode that cannot be reached. */
+  /** How long to keep trying a NameNode that cannot be reached, or still waits for its DataNodes. */
   retryForMs?: number;
 }>;
 

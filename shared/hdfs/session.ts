@@ -3,6 +3,7 @@ import type { Address, Host, Timer } from '../host/host.ts';
 import { every } from '../host/time.ts';
 import { FileNotFoundException } from '../protocol/exceptions.ts';
 import { ClientProtocol } from '../protocol/hdfs/client-protocol.ts';
+import { isStartUpSafeMode } from '../protocol/hdfs/safe-mode.ts';
 import type { LocatedBlocks, ServerDefaults } from '../protocol/hdfs/types.ts';
 import { RpcClient } from '../rpc/client.ts';
 import { nameNodeAddress } from './path.ts';
@@ -32,7 +33,12 @@ export class Session {
   ) {
     this.clientName = `DFSClient_minidoop_${host.random.bytes(8).toString('hex')}`;
     const { rpcTimeoutMs: timeoutMs, rpcIdleMs: idleMs } = settings;
-    this.nameNode = new RpcClient(host, ClientProtocol, { ...login, timeoutMs, idleMs });
+    this.nameNode = new RpcClient(host, ClientProtocol, {
+      ...login,
+      timeoutMs,
+      idleMs,
+      isStarting: isStartUpSafeMode,
+    });
     this.blockReader = new BlockReader(host, this.clientName, settings.socketTimeoutMs);
   }
 

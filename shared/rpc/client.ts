@@ -23,6 +23,8 @@ export type RpcClientOptions = Readonly<{
   idleMs?: number;
   /** How long to repeat a call that got no answer. It keeps its id, so that the server can tell a repeat. */
   retryForMs?: number;
+  /** Picks out the refusals of a server that is still starting. They are repeated for as long. */
+  isStarting?: (error: unknown) => boolean;
 }>;
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -35,6 +37,7 @@ const MAX_CALL_ID = 0x7fffffff;
 export class RpcClient<P extends Protocol> {
   readonly #sessionOptions: SessionOptions;
   readonly #retryForMs: number;
+  readonly #isStarting: RpcClientOptions['isStarting'];
   #session: ClientSession | undefined;
   #connecting: Promise<ClientSession> | undefined;
   #nextCallId = 0;
@@ -43,11 +46,12 @@ export class RpcClient<P extends Protocol> {
   constructor(
     private readonly host: Host,
     private readonly protocol: P,
-    { timeoutMs = DEFAULT_TIMEOUT_MS, retryForMs = 0, ...options }: RpcClientOptions,
+    { timeoutMs = DEFAULT_TIMEOUT_MS, retryForMs = 0, isStarting, ...options }: RpcClientOptions,
   ) {
     const clientId = host.random.bytes(CLIENT_ID_BYTES);
     this.#sessionOptions = { ...options, timeoutMs, protocol: protocol.name, clientId };
     this.#retryForMs = retryForMs;
+    this.#isStarting = isStarting;
   }
 
   /** Rejects with a `HadoopError` if the server refuses, and with an `RpcConnectionError` if it does not answer. */
@@ -82,7 +86,7 @@ export class RpcClient<P extends Protocol> {
 
   /** For how long a call that fails like this is repeated. */
   #patienceMs(error: unknown): number {
-    if (error instanceof RpcConnectionError) return this.#retryForMs;
+    if (error instanceof RpcConnectionError || this.#isStarting?.(error)) return this.#retryForMs;
     const isBackOff = RetriableException.is(error) && asError(error).message.startsWith(SERVER_TOO_BUSY);
     return isBackOff ? this.#sessionOptions.timeoutMs : 0;
   }

@@ -1,6 +1,7 @@
 import type { Host, Timer } from '../../../shared/host/host.ts';
 import type { ReplicaReport } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import { SafeModeException } from '../../../shared/protocol/hdfs/exceptions.ts';
+import { ENDS_AUTOMATICALLY } from '../../../shared/protocol/hdfs/safe-mode.ts';
 import type { DataNode } from '../datanodes/datanode.ts';
 import type { Topology } from '../datanodes/topology.ts';
 import type { NameNodeSettings } from '../settings.ts';
@@ -9,8 +10,6 @@ import type { BlockMap } from '../state/block-map.ts';
 
 /** A replica of a block that this NameNode never allocated. */
 export type FutureReplica = Readonly<{ node: DataNode; report: ReplicaReport }>;
-
-const AUTOMATICALLY = 'Safe mode will be turned off automatically';
 
 /** While it is on, the namespace is read-only and DataNodes get no commands. It is on from the start. */
 export class SafeMode {
@@ -185,9 +184,9 @@ export class SafeMode {
         'or use "hdfs dfsadmin -safemode forceExit" to delete those blocks.'
       );
     }
-    if (!this.#extension) return `${AUTOMATICALLY} once the thresholds have been reached.`;
+    if (!this.#extension) return `${ENDS_AUTOMATICALLY} once the thresholds have been reached.`;
     const seconds = Math.floor((this.#extension.endsAtMs - this.host.clock.monotonicMs()) / 1000);
-    return `In safe mode extension. ${AUTOMATICALLY} in ${seconds} seconds.`;
+    return `In safe mode extension. ${ENDS_AUTOMATICALLY} in ${seconds} seconds.`;
   }
 }
 

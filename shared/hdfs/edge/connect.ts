@@ -8,7 +8,7 @@ export type ConnectOptions = Readonly<{
   user?: string;
   /** Hadoop's client keys, such as `dfs.replication`. They win over the cluster's. */
   set?: Readonly<Record<string, string>>;
-  /** How long to keep trying a NameNode that cannot be reached. */
+  /** How long to keep trying a NameNode that cannot be reached, or still waits for its DataNodes. */
   retryForMs?: number;
 }>;
 
