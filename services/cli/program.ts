@@ -6,6 +6,7 @@ import { exitOnBrokenPipe } from './broken-pipe.ts';
 import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
 import { registerHistory } from './history/index.ts';
+import { registerScenario } from './scenario/index.ts';
 import { registerSubmit } from './submit/index.ts';
 import { registerYarn } from './yarn/index.ts';
 
@@ -24,6 +25,7 @@ registerAdminTools(program);
 registerYarn(program);
 registerSubmit(program);
 registerHistory(program);
+registerScenario(program);
 
 process.stdout.on('error', exitOnBrokenPipe);
 

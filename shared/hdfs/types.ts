@@ -130,6 +130,8 @@ export interface FileWriter {
   hsync(): Promise<void>;
   /** Resolves when the whole file is stored. */
   close(): Promise<void>;
+  /** The hosts that the current block goes through, in order. Empty between blocks. */
+  pipeline(): string[];
   /** Gives up at once. The file stays open on the NameNode until its lease runs out or it is deleted. */
   abort(): void;
 }

@@ -6,8 +6,8 @@ import { InvalidFaultError } from './invalid-fault.ts';
 
 const MAX_TEXT_LENGTH = 10_000;
 
-const text = z.string().trim().min(1).max(MAX_TEXT_LENGTH);
-const count = z.int().min(1);
+export const text = z.string().trim().min(1).max(MAX_TEXT_LENGTH);
+export const count = z.int().min(1);
 
 /** A number in the base unit, or text with a unit. */
 function quantity(parse: Parser<number>): z.ZodType<number, string | number> {
@@ -24,8 +24,8 @@ function quantity(parse: Parser<number>): z.ZodType<number, string | number> {
     .pipe(z.number().positive().max(Number.MAX_SAFE_INTEGER));
 }
 
-const milliseconds = quantity(durationMs('ms'));
-const bytes = quantity(sizeBytes);
+export const milliseconds = quantity(durationMs('ms'));
+export const bytes = quantity(sizeBytes);
 
 /** A node (`dn2`), a rack (`/rack2`), `active-nn` or `active-rm`, or several with commas between them. */
 const target = text;
@@ -37,7 +37,7 @@ const trigger = z.union(
 );
 const when = trigger.optional();
 
-const faultSchema = z.discriminatedUnion('kind', [
+export const faultSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.enum(['kill', 'restart', 'pause', 'resume', 'partition', 'disk-full', 'disk-error']),
     target,

@@ -29,7 +29,7 @@ export class BlockWriter {
 
   private constructor(
     private readonly file: OpenFile,
-    private readonly pipeline: Pipeline,
+    readonly pipeline: Pipeline,
     channel: Channel,
   ) {
     const { host, settings } = file.session;

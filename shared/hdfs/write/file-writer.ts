@@ -57,6 +57,10 @@ export class HdfsFileWriter implements FileWriter {
     return this.#closed;
   }
 
+  pipeline(): string[] {
+    return this.#block?.pipeline.hosts() ?? [];
+  }
+
   abort(): void {
     this.#fail(IOException(`Writing ${this.file.identity.src} was aborted`));
   }

@@ -68,6 +68,10 @@ export class Pipeline {
     return { pipeline, channel };
   }
 
+  hosts(): string[] {
+    return this.#members.map(({ node }) => node.id.hostName);
+  }
+
   /** Its length is what had been acknowledged at the last recovery. */
   get block(): ExtendedBlock {
     return this.#block;
