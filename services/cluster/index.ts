@@ -7,3 +7,4 @@ export type { ClusterOptions } from './edge/options.ts';
 export type { ClusterStatus } from './edge/status.ts';
 export { startCluster } from './edge/throw-away.ts';
 export type { FaultRequest as Fault } from './faults/fault.ts';
+export type { Member } from './membership.ts';

@@ -3,6 +3,7 @@ import type { Revocable } from '../../shared/host/revocable.ts';
 import { withTimeout } from '../../shared/host/time.ts';
 import type { ContainerId } from '../../shared/protocol/yarn/records.ts';
 import { asError, invariant } from '../../shared/util/errors.ts';
+import { Refusal } from './refusal.ts';
 import type { NodePlan, Role } from './topology.ts';
 
 export type NodeStatus = Readonly<{
@@ -29,11 +30,13 @@ export class ClusterNode<Daemon> {
   #daemon: Daemon | undefined;
   #hostname = '';
   #isPaused = false;
+  #announcedState: NodeStatus['state'] = 'down';
 
   constructor(
     readonly plan: NodePlan,
     private readonly boot: (plan: NodePlan) => Revocable,
     private readonly startDaemon: (host: Host) => Promise<Daemon>,
+    private readonly onChange: (status: NodeStatus) => void,
   ) {}
 
   /** Undefined while the node is down. */
@@ -44,6 +47,18 @@ export class ClusterNode<Daemon> {
   /** Undefined while the node is down. */
   get host(): Host | undefined {
     return this.#process?.host;
+  }
+
+  /** For a question about the daemon's state, which a paused one has too. */
+  running(): Daemon {
+    if (!this.#daemon) throw new Refusal('unavailable', `${this.plan.name} is down`);
+    return this.#daemon;
+  }
+
+  /** For a request that waits for the daemon, as it would for ever on a paused one. */
+  awake(): Daemon {
+    if (this.#isPaused) throw new Refusal('unavailable', `${this.plan.name} is paused`);
+    return this.running();
   }
 
   status(): NodeStatus {
@@ -60,6 +75,7 @@ export class ClusterNode<Daemon> {
     this.#hostname = booted.host.network.hostname;
     try {
       this.#daemon = await this.startDaemon(booted.host);
+      this.#announce();
       return this.#daemon;
     } catch (error) {
       booted.host.log.error({ err: error }, 'could not start');
@@ -79,11 +95,13 @@ export class ClusterNode<Daemon> {
   pause(): void {
     this.#isPaused = this.#daemon !== undefined;
     if (this.#isPaused) this.#process?.pause();
+    this.#announce();
   }
 
   resume(): void {
     this.#isPaused = false;
     this.#process?.resume();
+    this.#announce();
   }
 
   async kill(): Promise<void> {
@@ -92,6 +110,14 @@ export class ClusterNode<Daemon> {
     this.#process = undefined;
     this.#daemon = undefined;
     victim?.host.log.info({}, 'stopped');
+    this.#announce();
     await victim?.revoke();
+  }
+
+  #announce(): void {
+    const status = this.status();
+    if (status.state === this.#announcedState) return;
+    this.#announcedState = status.state;
+    this.onChange(status);
   }
 }

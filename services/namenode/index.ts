@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
-import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
 import type { Journal } from '../../shared/journal/journal.ts';
@@ -12,7 +11,7 @@ import { FairCallQueue, readCallQueueSettings } from '../../shared/rpc/fair-call
 import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import { daemonVerifier } from '../../shared/rpc/tokens.ts';
-import { AuditLog, type AuditQuery } from './audit/audit-log.ts';
+import { AuditLog, type AuditQuery, type AuditSetup } from './audit/audit-log.ts';
 import { audited } from './audit/audited.ts';
 import type { AuditEvent } from './audit/event.ts';
 import { type Bean, beansOf } from './beans.ts';
@@ -28,12 +27,19 @@ import { startTrashEmptier } from './trash-emptier.ts';
 
 export type { AuditEvent, AuditQuery };
 
+export type NameNodeSetup = AuditSetup &
+  Readonly<{
+    /** Asked before the first client is let in, and at each `reviewSafeMode`. */
+    prolongsSafeMode?(): boolean;
+  }>;
+
 type Addresses = Readonly<{ address: Address; serviceAddress: Address }>;
 
 export type RunningNameNode = Addresses &
   Readonly<{
     /** Resolves when it is out of safe mode. */
     writable: Promise<void>;
+    reviewSafeMode(): void;
     summary(): NameNodeSummary;
     beans(): Bean[];
     /** Those that may be given blocks. */
@@ -44,11 +50,15 @@ export type RunningNameNode = Addresses &
     decommission(node: string): Promise<void>;
     recommission(node: string): Promise<void>;
     audit(query?: AuditQuery): AuditEvent[];
+    /** How often each command of the audit log has been given since this start. */
+    operationCounts: ReadonlyMap<string, number>;
+    /** For the admin API. It only reads, as no user, and leaves no line in the audit log. */
+    inspect<T>(answer: (nameNode: NameNode) => T): T;
   }>;
 
 type Serving = Addresses & Readonly<{ nameNode: NameNode; journal: Journal<Edit> }>;
 
-export async function startNameNode(host: Host, setup: DaemonSetup): Promise<RunningNameNode> {
+export async function startNameNode(host: Host, setup: NameNodeSetup): Promise<RunningNameNode> {
   const configured = {
     address: setup.config.get(masterAddresses.nameNode),
     serviceAddress: setup.config.get(masterAddresses.nameNodeForDataNodes),
@@ -68,7 +78,10 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
     get writable() {
       return current().nameNode.safeMode.left;
     },
+    reviewSafeMode: () => reviewSafeMode(current().nameNode, setup),
     audit: (query) => auditLog.query(query),
+    operationCounts: auditLog.counts,
+    inspect: (answer) => answer(current().nameNode),
     decommission: (node) => exclude(node, true),
     recommission: (node) => exclude(node, false),
     blocksOf: (path) => blocksOf(current().nameNode, path),
@@ -78,9 +91,13 @@ export async function startNameNode(host: Host, setup: DaemonSetup): Promise<Run
   };
 }
 
+function reviewSafeMode({ safeMode }: NameNode, { prolongsSafeMode }: NameNodeSetup): void {
+  safeMode.prolong(prolongsSafeMode?.() ?? false);
+}
+
 async function serve(
   host: Host,
-  setup: DaemonSetup,
+  setup: NameNodeSetup,
   auditLog: AuditLog,
   { address, serviceAddress }: Addresses,
 ): Promise<Serving> {
@@ -90,6 +107,7 @@ async function serve(
     path: posix.join(setup.dataDir, 'journal'),
   });
   const nameNode = createNameNode(host, setup, settings, state, journal);
+  reviewSafeMode(nameNode, setup);
   startTrashEmptier(host, nameNode);
   await nameNode.decommissioner
     .readExcludeFile()

@@ -1,6 +1,7 @@
 import type { AdminState } from '../../shared/protocol/hdfs/client/admin.ts';
+import { inodeAt } from './browse.ts';
 import type { NameNode } from './namenode.ts';
-import { Directory, File, type Inode } from './state/inode.ts';
+import { File } from './state/inode.ts';
 
 export type NameNodeSummary = Readonly<{
   safeMode: boolean;
@@ -40,9 +41,7 @@ export function blocksOf(
   { state, replicas }: NameNode,
   path: string,
 ): { id: number; nodes: string[] }[] | undefined {
-  let inode: Inode | undefined = state.namespace.root;
-  for (const name of path.split('/').filter(Boolean))
-    inode = inode instanceof Directory ? inode.children.get(name) : undefined;
+  const inode = inodeAt(state, path);
   if (!(inode instanceof File)) return undefined;
   return inode.blocks.map((block) => ({
     id: block.id,

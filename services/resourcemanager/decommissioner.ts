@@ -31,6 +31,16 @@ export class Decommissioner {
     }
   }
 
+  /** As if the exclude file had gained or lost this daemon's name. `node` is undefined if it has yet to register. */
+  setExcluded(name: string, isExcluded: boolean, node: ClusterNode | undefined, graceSeconds?: number): void {
+    this.context.journal.commit({ kind: 'exclusionChanged', name, isExcluded });
+    if (node) this.refresh([node], this.#exclusions, graceSeconds);
+  }
+
+  isListedInFile({ names }: ClusterNode): boolean {
+    return names.some((name) => this.#exclusions.has(name));
+  }
+
   nodeAdded(node: ClusterNode): void {
     if (this.#listedName(node) !== undefined) this.decommission(node);
   }
@@ -79,6 +89,7 @@ export class Decommissioner {
   }
 
   #listedName({ names }: ClusterNode): string | undefined {
-    return names.find((name) => this.#exclusions.has(name));
+    const { excludedNodes } = this.context.state;
+    return names.find((name) => this.#exclusions.has(name) || excludedNodes.rows.has(name));
   }
 }

@@ -12,7 +12,7 @@ import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
 import type { Service } from '../../shared/rpc/service.ts';
 import { daemonVerifier } from '../../shared/rpc/tokens.ts';
-import { refreshQueues } from './admin/queues.ts';
+import { refreshQueues, validateQueues } from './admin/queues.ts';
 import { prepareForNodes } from './admin/start.ts';
 import { createResourceManager, type ResourceManager } from './resource-manager.ts';
 import { adminServices } from './rpc/admin-service.ts';
@@ -34,6 +34,7 @@ type Addresses = Readonly<{
 export type RunningResourceManager = Addresses &
   Readonly<{
     refreshQueues(changes?: Readonly<Record<string, string>>): Promise<string[]>;
+    validateQueues(changes?: Readonly<Record<string, string>>): Promise<string[]>;
     summary(): ResourceManagerSummary;
     /** For its web server. The answer is held until what it rests on is durable. */
     consult<T>(answer: (manager: ResourceManager) => T | Promise<T>): T | Promise<T>;
@@ -55,6 +56,7 @@ export async function startResourceManager(host: Host, setup: DaemonSetup): Prom
   return {
     ...current().addresses,
     refreshQueues: (changes) => refreshQueues(current().manager.context, setup.rereadSettings, changes),
+    validateQueues: (changes) => validateQueues(current().manager.context, setup.rereadSettings, changes),
     summary: () => summarize(current().manager),
     consult: (answer) => current().outbox.send(() => answer(current().manager)),
   };

@@ -91,12 +91,15 @@ export class State {
   /** One row. */
   readonly labels = new MapTable<'latest', LabelBook>(() => 'latest');
   readonly applications = new MapTable<string, ApplicationRecord>(({ key }) => key);
+  /** By daemon's name: those that are out of service whatever the exclude file says. */
+  readonly excludedNodes = new MapTable<string, string>((name) => name);
   readonly ledgers = new Ledgers();
 }
 
 type Edits = {
   started: { epoch: number };
   labelsChanged: { book: LabelBook };
+  exclusionChanged: { name: string; isExcluded: boolean };
   applicationSubmitted: { application: ApplicationRecord };
   applicationChanged: { key: string; change: Partial<ApplicationRecord> };
   applicationForgotten: { key: string };
@@ -117,6 +120,8 @@ export type Store = Readonly<{ state: State; journal: Pick<Journal<Edit>, 'epoch
 const appliers: { [Kind in keyof Edits]: (state: State, edit: Edit<Kind>) => void } = {
   started: (state, { epoch }) => state.epoch.put(epoch),
   labelsChanged: (state, { book }) => state.labels.put(book),
+  exclusionChanged: ({ excludedNodes }, { name, isExcluded }) =>
+    isExcluded ? excludedNodes.put(name) : excludedNodes.delete(name),
   applicationSubmitted: ({ applications }, { application }) => applications.put(application),
   applicationChanged: ({ applications }, { key, change }) =>
     Object.assign(toChange(applications, key), change),

@@ -18,7 +18,7 @@ type NodeSummary = Readonly<{
 }>;
 
 /** Shares are fractions of the whole cluster. */
-type QueueSummary = Readonly<{
+export type QueueSummary = Readonly<{
   path: string;
   guaranteedShare: number;
   maximumShare: number;
@@ -29,7 +29,7 @@ type QueueSummary = Readonly<{
 /** `node` is the NodeManager's name, such as `nm2`. */
 type ContainerSummary = Readonly<{ id: string; node: string; isMaster: boolean; started: boolean }>;
 
-type ApplicationSummary = Readonly<{
+export type ApplicationSummary = Readonly<{
   id: string;
   name: string;
   user: string;
@@ -60,13 +60,17 @@ export function summarize({
       total: scheduler.total,
       used: scheduler.queues.root.accountIn(scheduler.unlabelled).used.resource,
     },
-    queues: scheduler.queues.root.subtree().map((queue) => summarizeQueue(queue, scheduler)),
+    queues: summarizeQueues(scheduler),
     applications: applications.all().map((application) => summarizeApplication(application, scheduler)),
   };
 }
 
 function summarizeNode({ name, id, rack, state, capability, used }: ClusterNode): NodeSummary {
   return { name, id, rack, state, total: capability, used: used.resource, containers: used.containers };
+}
+
+export function summarizeQueues(scheduler: Scheduler): QueueSummary[] {
+  return scheduler.queues.root.subtree().map((queue) => summarizeQueue(queue, scheduler));
 }
 
 function summarizeQueue(queue: Queue, { policy, unlabelled }: Scheduler): QueueSummary {
@@ -81,7 +85,7 @@ function summarizeQueue(queue: Queue, { policy, unlabelled }: Scheduler): QueueS
   };
 }
 
-function summarizeApplication(application: Application, scheduler: Scheduler): ApplicationSummary {
+export function summarizeApplication(application: Application, scheduler: Scheduler): ApplicationSummary {
   const { key, submission, finalStatus, attempt } = application;
   return {
     id: key,

@@ -34,6 +34,10 @@ test('faults from the command line reach outside clients, over RPC and HTTP', as
   expect(await heldUp).toMatchObject({ FileStatus: { type: 'DIRECTORY' } });
   expect([await listed(), await states()]).toEqual([[], []]);
 
+  await minidoop('fault', 'starting');
+  expect(await askWebHdfs()).toMatchObject({ RemoteException: { exception: 'RetriableException' } });
+  await minidoop('fault', 'clear');
+
   await minidoop('clock', 'advance', '730d');
   await minidoop('dfs', '-mkdir', '/later');
   const [made, later] = (await minidoop('dfs', '-stat', '%Y', '/made', '/later')).split('\n').map(Number);

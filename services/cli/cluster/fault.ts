@@ -13,6 +13,11 @@ const ON_TARGETS = {
   'disk-error': "fail every use of nodes' disks",
 };
 
+const HELD_STATES = {
+  'safe-mode': 'keep HDFS in the safe mode of a start',
+  starting: 'have the NameNode tell its clients that it has not started yet',
+};
+
 const control = () => import('./control.ts');
 
 /** The cluster checks a fault, so these commands only spell it as JSON. */
@@ -23,27 +28,35 @@ export function registerFaultCommands(program: Command, dirOf: (command: Command
     parent.command(name).description(description).option('--dir <dir>', "the cluster's folder");
 
   const fault = group('fault', 'break the cluster on purpose').option('--dir <dir>', "the cluster's folder");
-  const define = (kind: string, description: string, field: string, hint: string): Command =>
+  const define = (kind: string, description: string): Command =>
     inFolder(fault, kind, description)
-      .argument(`<${field}>`, hint)
       .option('--on-call <method>', 'wait for a call of this method')
       .option('--nth <count>', 'with --on-call: for which of them (default: 1)', parseCount)
       .option('--on-path <glob>', 'with --on-call: count only calls that name such a path')
       .option('--after-bytes <size>', 'wait until a DataNode has stored this much more')
-      .action(async (value: string, { dir: _, onCall, nth, onPath, afterBytes, ...options }, command) => {
+      .action(async function (this: Command) {
+        const { dir: _, onCall, nth, onPath, afterBytes, ...options } = this.opts();
+        const operands = Object.fromEntries(
+          this.registeredArguments.map((operand, index) => [operand.name(), this.args[index]]),
+        );
         const trigger = { call: onCall, nth, path: onPath, bytes: afterBytes };
         const when = Object.values(trigger).some((given) => given !== undefined) ? trigger : undefined;
-        await (await control()).fault(dirOf(command), { kind, [field]: value, ...options, when });
+        await (await control()).fault(dirOf(this), { kind, ...operands, ...options, when });
       });
 
-  for (const [kind, description] of Object.entries(ON_TARGETS)) define(kind, description, 'target', TARGET);
-  define('slow', "slow nodes' links down", 'target', TARGET)
+  for (const [kind, description] of Object.entries(ON_TARGETS))
+    define(kind, description).argument('<target>', TARGET);
+  for (const [kind, description] of Object.entries(HELD_STATES)) define(kind, description);
+  define('slow', "slow nodes' links down")
+    .argument('<target>', TARGET)
     .option('--latency <duration>', 'added to each round trip (default: 200ms, without --bandwidth)')
     .option('--bandwidth <size>', 'bytes a second, each way');
-  define('corrupt', 'change a byte of a block on disk', 'path', 'a file on HDFS')
+  define('corrupt', 'change a byte of a block on disk')
+    .argument('<path>', 'a file on HDFS')
     .option('--block <index>', 'counted from 0 (default: 0)', parseCount)
     .option('--replicas <count>', 'how many of its replicas (default: 1)', parseCount);
-  define('rpc', 'fail or delay the calls of a method', 'method', 'such as addBlock or submitApplication')
+  define('rpc', 'fail or delay the calls of a method')
+    .argument('<method>', 'such as addBlock or submitApplication')
     .option('--throw <class>', 'fail with this exception, and do nothing')
     .option('--delay <duration>', 'run this much later')
     .option('--drop-reply', 'run, and then break the connection')

@@ -6,7 +6,6 @@ import { Hdfs } from '../../../shared/hdfs/edge/hdfs.ts';
 import { formatAddress } from '../../../shared/host/address.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
-import { serveHttp } from '../../../shared/http/edge/server.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
 import { aggregationSettings } from '../../../shared/yarn/logs/layout.ts';
 import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
@@ -17,18 +16,20 @@ import { serveResourceManagerWeb } from '../../resourcemanager/web/edge/server.t
 import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
 import { makeHomeFolders } from '../home-folders.ts';
-import { adminRoutes } from './admin-api.ts';
+import { serveAdminApi } from './admin/front.ts';
 import { writeConfDir } from './conf-dir.ts';
 import { type FaultControls, faultControls } from './fault-controls.ts';
 import { ClusterFolder } from './folder.ts';
 import { loadInto } from './load.ts';
 import { EmbeddedMachine } from './machine.ts';
+import { type NodeControls, nodeControls } from './node-controls.ts';
 import { asText, type ClusterOptions, readWishes, type Wishes } from './options.ts';
+import { resetter } from './reset.ts';
 import { SettingsFiles } from './settings-files.ts';
 import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
 import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
-export interface RunningCluster extends Endpoints, FaultControls {
+export interface RunningCluster extends Endpoints, FaultControls, NodeControls {
   /** HDFS, as the cluster's superuser. */
   readonly fs: Hdfs;
   /** The variables that `minidoop env` prints, for a child process. */
@@ -45,6 +46,8 @@ export interface RunningCluster extends Endpoints, FaultControls {
    * Returns the settings that have no effect.
    */
   refreshQueues(changes?: ClusterOptions['set']): Promise<string[]>;
+  /** Empties a throw-away cluster: no files, applications or faults, and its first nodes and queues. Addresses stay. */
+  reset(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -108,14 +111,18 @@ async function launch(
   teardown.add(revoke);
 
   const superuser = userInfo().username;
+  const settings = new SettingsFiles(folder, spec);
   const cluster = new Cluster({
     nodes: spec.nodes,
     racks: spec.racks,
+    removed: spec.removed,
+    placed: spec.placed,
     config,
     superuser,
     secret: Buffer.from(spec.secret, 'hex'),
     dataDir: folder.dataDir,
-    source: new SettingsFiles(folder, spec),
+    source: settings,
+    keepShape: (shape) => settings.keepShape(shape),
     boot: (plan) => machine.boot(plan),
     web: {
       nameNode: serveNameNodeWeb,
@@ -135,13 +142,12 @@ async function launch(
 
   const { pid } = process;
   const stop = (): Promise<void> => teardown.run();
+  const reset = resetter({ cluster, folder, settings, fs, isThrowAway: spec.ephemeral });
   const status = (): ClusterStatus => {
     return { pid, ...endpoints, nodes: cluster.nodeStatuses().map((node) => ({ ...node, pid })) };
   };
-  const { address } = await serveHttp(host, {
-    port: config.get(adminPort),
-    routes: (app) => adminRoutes(app, { cluster, status, stop }),
-  });
+  const served = { cluster, clock: host.clock, status, reset, stop };
+  const address = await serveAdminApi(host, config.get(adminPort), served);
   const admin = `http://${formatAddress(address)}`;
   const webhdfs = `http://${formatAddress(cluster.config.get(masterAddresses.nameNodeHttp))}`;
   const yarn = `http://${formatAddress(cluster.config.get(masterAddresses.resourceManagerHttp))}`;
@@ -174,7 +180,9 @@ async function launch(
     status,
     audit: (query) => cluster.audit(query),
     ...faultControls(cluster),
+    ...nodeControls(cluster),
     refreshQueues: (changes) => cluster.refreshQueues(asText(changes)),
+    reset,
     stop,
   };
 }

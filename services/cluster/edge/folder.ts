@@ -57,6 +57,11 @@ export class ClusterFolder {
     return this.#replace(RUNNING_FILE, { pid, birthmark: birthmarkOf(pid), ...running }, { sync: false });
   }
 
+  /** All that the daemons have stored. None may be running. */
+  eraseData(): Promise<void> {
+    return rm(this.dataDir, { recursive: true, force: true });
+  }
+
   /** Removes only what a cluster puts here. */
   async empty(): Promise<void> {
     for (const name of CONTENTS) await rm(join(this.path, name), { recursive: true, force: true });

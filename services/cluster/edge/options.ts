@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { ConfigurationError } from '../../../shared/config/configuration.ts';
 import { workerLabels } from '../../../shared/yarn/labels.ts';
 import type { Values } from '../settings.ts';
+import { MAX_NODES } from '../topology.ts';
 import { withAllocationFile } from './allocation-file.ts';
 import { type LoadEntry, scanLoad } from './load.ts';
 
@@ -36,8 +37,6 @@ export type Wishes = Readonly<{
   ignoredKeys: readonly string[];
   load: readonly LoadEntry[];
 }>;
-
-export const MAX_NODES = 1000;
 
 const NAMES_A_PLACE = /^fs\.(defaultFS|default\.name)$|[.-](address|hostname|bind-host|port|dirs?)(\.|$)/;
 /** Queues are named by users, so their keys may contain any word. */

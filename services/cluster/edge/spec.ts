@@ -1,21 +1,21 @@
 import { randomBytes } from 'node:crypto';
+import type { Shape } from '../topology.ts';
 import type { Origin, Wishes } from './options.ts';
 
 const SPEC_VERSION = 1;
 
 /** What a cluster's folder remembers of it from one start to the next. */
-export type ClusterSpec = Readonly<{
-  version: number;
-  nodes: number;
-  racks: number;
-  set: Readonly<Record<string, string>>;
-  /** Undefined if no file or folder was ever named. */
-  origin?: Origin;
-  randomPorts: boolean;
-  ephemeral: boolean;
-  /** In hexadecimal. */
-  secret: string;
-}>;
+export type ClusterSpec = Shape &
+  Readonly<{
+    version: number;
+    set: Readonly<Record<string, string>>;
+    /** Undefined if no file or folder was ever named. */
+    origin?: Origin;
+    randomPorts: boolean;
+    ephemeral: boolean;
+    /** In hexadecimal. */
+    secret: string;
+  }>;
 
 export type Mode = Readonly<{ randomPorts?: boolean; ephemeral?: boolean }>;
 
@@ -46,6 +46,8 @@ export function nextSpec(stored: ClusterSpec | undefined, wishes: Wishes, mode: 
     version: SPEC_VERSION,
     nodes: wishes.nodes ?? stored?.nodes ?? 4,
     racks: wishes.racks ?? stored?.racks ?? 2,
+    removed: stored?.removed,
+    placed: stored?.placed,
     set: withoutEmptyValues({ ...keptSettings(stored, wishes), ...wishes.set }),
     origin: wishes.origin ?? (stored?.origin && overridden(stored.origin, wishes.set)),
     randomPorts: mode.randomPorts ?? stored?.randomPorts ?? false,

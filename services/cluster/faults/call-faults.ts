@@ -2,7 +2,9 @@ import picomatch from 'picomatch';
 import type { Host } from '../../../shared/host/host.ts';
 import { sleep } from '../../../shared/host/time.ts';
 import * as commonExceptions from '../../../shared/protocol/exceptions.ts';
+import { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import * as hdfsExceptions from '../../../shared/protocol/hdfs/exceptions.ts';
+import type { Protocol } from '../../../shared/protocol/protocol.ts';
 import * as yarnExceptions from '../../../shared/protocol/yarn/exceptions.ts';
 import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { FaultOf } from './fault.ts';
@@ -15,11 +17,21 @@ const PATH_FIELDS = ['src', 'dst', 'path', 'target', 'filename', 'snapshotRoot']
 /** Stands in for a call's handler. `proceed` runs the real one. */
 export type Interference = (proceed: () => unknown, call: Call, host: Host) => unknown;
 
-export type CallRule = Readonly<{
+type Invocation = Readonly<{
+  protocol: Protocol;
   method: string;
-  isFor(request: Readonly<Record<string, unknown>>): boolean;
-  interfere: Interference;
+  request: Readonly<Record<string, unknown>>;
 }>;
+
+export type CallRule = Readonly<{ isFor(invocation: Invocation): boolean; interfere: Interference }>;
+
+/** Hadoop's NameNode opens its port before it is ready, and until then answers its clients like this. */
+export const stillStarting: CallRule = {
+  isFor: ({ protocol }) => protocol === ClientProtocol,
+  interfere: () => {
+    throw commonExceptions.RetriableException('NameNode still not started');
+  },
+};
 
 /** The one RPC interceptor. */
 export class CallFaults {
@@ -36,44 +48,41 @@ export class CallFaults {
         (request: never, call: Call): unknown =>
           this.rules.size === 0
             ? handle(request, call)
-            : this.#run(method, request, call, host, () => handle(request, call)),
+            : this.#run({ protocol, method, request }, call, host, () => handle(request, call)),
       ];
     });
     return { protocol, handlers: Object.fromEntries(intercepted) };
   }
 
   /** Picks calls by their method, and by a pattern for a path that they name. */
-  select(name: string, pattern: string | undefined): Pick<CallRule, 'method' | 'isFor'> {
+  select(name: string, pattern: string | undefined): Pick<CallRule, 'isFor'> {
     const method = this.#methods.get(name.toLowerCase());
     if (!method) {
       const known = [...this.#methods.values()].sort().join(', ');
       throw new InvalidFaultError(`Unknown method "${name}". This cluster serves ${known}`);
     }
-    if (pattern === undefined) return { method, isFor: () => true };
+    if (pattern === undefined) return { isFor: (invocation) => invocation.method === method };
     if (!/^[/*]/.test(pattern))
       throw new InvalidFaultError(`The pattern ${pattern} matches no path: start it with /`);
     const matches = picomatch(pattern, { dot: true });
     return {
-      method,
-      isFor: (request) =>
+      isFor: ({ method: called, request }) =>
+        called === method &&
         PATH_FIELDS.some((field) => typeof request[field] === 'string' && matches(request[field])),
     };
   }
 
   /** Each rule gets its turn, if the ones before it let the call go on, and it still stands by then. */
   #run(
-    method: string,
-    request: never,
+    invocation: Invocation,
     call: Call,
     host: Host,
     handle: () => unknown,
     seen: readonly CallRule[] = [],
   ): unknown {
-    const rule = [...this.rules].find(
-      (rule) => rule.method === method && !seen.includes(rule) && rule.isFor(request),
-    );
+    const rule = [...this.rules].find((rule) => !seen.includes(rule) && rule.isFor(invocation));
     if (!rule) return handle();
-    return rule.interfere(() => this.#run(method, request, call, host, handle, [...seen, rule]), call, host);
+    return rule.interfere(() => this.#run(invocation, call, host, handle, [...seen, rule]), call, host);
   }
 }
 

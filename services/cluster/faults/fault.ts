@@ -51,7 +51,9 @@ export const faultSchema = z.discriminatedUnion('kind', [
       bandwidth: bytes.optional(),
       when,
     })
-    .transform((slow) => (slow.latency || slow.bandwidth ? slow : { ...slow, latency: 200 })),
+    .overwrite((slow) => (slow.latency || slow.bandwidth ? slow : { ...slow, latency: 200 })),
+  z.strictObject({ kind: z.literal('safe-mode'), when }),
+  z.strictObject({ kind: z.literal('starting'), when }),
   z.strictObject({
     kind: z.literal('corrupt'),
     path: text,
@@ -76,6 +78,8 @@ export const faultSchema = z.discriminatedUnion('kind', [
     ),
 ]);
 
+export const clockAdvance = milliseconds.transform(Math.round);
+
 /** Durations are like `'200ms'` and sizes like `'1m'`. A bare number is in milliseconds or bytes. */
 export type FaultRequest = z.input<typeof faultSchema>;
 export type Fault = z.output<typeof faultSchema>;
@@ -87,7 +91,7 @@ export function parseFault(request: unknown): Fault {
 }
 
 export function parseClockAdvance(duration: unknown): number {
-  return Math.round(parse(milliseconds, duration, 'clock advance'));
+  return parse(clockAdvance, duration, 'clock advance');
 }
 
 function parse<T>(schema: z.ZodType<T>, request: unknown, what: string): T {

@@ -1,7 +1,7 @@
 import type { Host } from '../../../shared/host/host.ts';
 import type { ClusterNode } from '../node.ts';
 import type { NodePlan } from '../topology.ts';
-import { CallFaults, type CallRule, interferenceOf } from './call-faults.ts';
+import { CallFaults, type CallRule, interferenceOf, stillStarting } from './call-faults.ts';
 import type { Fault, FaultOf, Trigger } from './fault.ts';
 import { type DiskCondition, faultyStorage } from './faulty-disk.ts';
 import { NetworkFaults } from './network-faults.ts';
@@ -13,6 +13,8 @@ export interface Victims {
   nodes(): readonly ClusterNode<unknown>[];
   stop(nodes: readonly ClusterNode<unknown>[], options: Readonly<{ restart: boolean }>): Promise<void>;
   killContainer(id: string): void;
+  /** `holdsSafeMode` may have changed. */
+  reviewSafeMode(): void;
   corrupt(fault: FaultOf<'corrupt'>): Promise<void>;
 }
 
@@ -29,6 +31,10 @@ export class FaultInjector {
   #wallOffsetMs = 0;
 
   constructor(private readonly victims: Victims) {}
+
+  get holdsSafeMode(): boolean {
+    return this.#standing.values().some(({ kind, when }) => kind === 'safe-mode' && !when);
+  }
 
   around(node: NodePlan, host: Host): Host {
     return {
@@ -59,7 +65,14 @@ export class FaultInjector {
   clear(): void {
     for (const table of [this.#standing, this.#calls.rules, this.#disks, this.#triggers]) table.clear();
     this.#network.clear();
+    this.victims.reviewSafeMode();
     for (const node of this.victims.nodes()) node.resume();
+  }
+
+  /** As `clear`, and the wall clock goes back to the true time. */
+  reset(): void {
+    this.clear();
+    this.#wallOffsetMs = 0;
   }
 
   advanceClock(durationMs: number): void {
@@ -70,6 +83,8 @@ export class FaultInjector {
   #prepare(fault: Fault): Strike {
     if (fault.kind === 'corrupt') return () => this.victims.corrupt(fault);
     if (fault.kind === 'rpc') return this.#prepareRule(fault);
+    if (fault.kind === 'safe-mode') return this.#lasting(fault, () => this.victims.reviewSafeMode());
+    if (fault.kind === 'starting') return this.#lasting(fault, () => this.#calls.rules.add(stillStarting));
     if (fault.kind === 'kill' && isContainer(fault.target))
       return () => this.victims.killContainer(fault.target);
     const nodes = selectTargets(this.victims.nodes(), fault.target);

@@ -26,27 +26,39 @@ export type AuditQuery = Readonly<{
   since?: number;
 }>;
 
+export type AuditSetup = DaemonSetup &
+  Readonly<{
+    /** Told of each operation. Only a watcher that calls `describe` pays for the event. */
+    onAudit?(describe: () => AuditEvent): void;
+  }>;
+
 /** The latest operations in a ring, from which a file is written in batches. No call waits for the disk. */
 export class AuditLog {
+  /** Since this start, by command. */
+  readonly counts = new Map<string, number>();
   readonly #ring: AuditRecord[] = [];
   readonly #capacity: number;
   readonly #file: AuditFile | undefined;
+  readonly #onAudit: AuditSetup['onAudit'];
   #recordedCount = 0;
   #writtenCount = 0;
   #isWriteDue = false;
 
   constructor(
     private readonly host: Host,
-    { config, dataDir }: DaemonSetup,
+    { config, dataDir, onAudit }: AuditSetup,
   ) {
     const { capacity, maxFileBytes } = config.read(table);
     this.#capacity = capacity;
+    this.#onAudit = onAudit;
     if (maxFileBytes > 0)
       this.#file = new AuditFile(host.disk, posix.join(dataDir, 'audit.log'), maxFileBytes);
   }
 
   record(record: AuditRecord): void {
     this.#ring[this.#recordedCount++ % this.#capacity] = record;
+    this.counts.set(record.cmd, (this.counts.get(record.cmd) ?? 0) + 1);
+    this.#onAudit?.(() => eventOf(record));
     const file = this.#file;
     if (!file || this.#isWriteDue) return;
     this.#isWriteDue = true;
@@ -90,6 +102,6 @@ export class AuditLog {
 }
 
 /** Without the options that Hadoop writes after `rename`. */
-function commandName(cmd: string): string {
+export function commandName(cmd: string): string {
   return cmd.replace(/ .*/, '');
 }

@@ -8,6 +8,8 @@ import type { NameNodeSettings } from '../settings.ts';
 import type { Block } from '../state/block.ts';
 import type { BlockMap } from '../state/block-map.ts';
 
+const HADOOP_EXTENSION_MS = 30_000;
+
 /** A replica of a block that this NameNode never allocated. */
 export type FutureReplica = Readonly<{ node: DataNode; report: ReplicaReport }>;
 
@@ -20,6 +22,7 @@ export class SafeMode {
   readonly #futureReplicas = new Map<string, FutureReplica>();
   #isStarting = true;
   #isManual = false;
+  #isProlonged = false;
   #extension: Readonly<{ timer: Timer; endsAtMs: number }> | undefined;
   #totalBlocks = 0;
   #reportedBlocks = 0;
@@ -27,11 +30,11 @@ export class SafeMode {
   constructor(
     private readonly host: Host,
     private readonly settings: NameNodeSettings,
-    blocks: BlockMap,
+    private readonly blocks: BlockMap,
     private readonly topology: Topology,
     private readonly onLeft: (how: 'automatically' | 'byHand') => void,
   ) {
-    for (const block of blocks.values()) if (isAwaited(block)) this.#totalBlocks++;
+    this.#totalBlocks = countAwaited(blocks);
   }
 
   get isOn(): boolean {
@@ -85,6 +88,15 @@ export class SafeMode {
     this.host.log.info({}, 'Entering safe mode');
   }
 
+  /** Keeps it as in the last phase of a start, when the blocks have been reported. No client can end that. */
+  prolong(isProlonged: boolean): void {
+    if (isProlonged === this.#isProlonged) return;
+    this.#isProlonged = isProlonged;
+    if (this.#isStarting) this.leaveIfSafe();
+    else if (isProlonged) this.#totalBlocks = this.#reportedBlocks = countAwaited(this.blocks);
+    else if (!this.#isHeld) this.#turnOff('byHand');
+  }
+
   /** Ends it whatever blocks are missing, but not while there are future replicas. */
   leave(): void {
     if (this.isOn && this.#futureReplicas.size === 0) this.#turnOff('byHand');
@@ -123,7 +135,7 @@ export class SafeMode {
   }
 
   get #isHeld(): boolean {
-    return this.#isManual || this.#futureReplicas.size > 0;
+    return this.#isManual || this.#isProlonged || this.#futureReplicas.size > 0;
   }
 
   #isSafe(): boolean {
@@ -136,14 +148,21 @@ export class SafeMode {
   }
 
   #turnOff(how: 'automatically' | 'byHand'): void {
-    this.#isStarting = false;
     this.#isManual = false;
+    if (this.#isProlonged) return;
+    this.#isStarting = false;
     this.#extension?.timer.cancel();
     this.#extension = undefined;
     this.host.log.info({ how }, 'Leaving safe mode');
     this.#left.resolve();
     for (const wake of this.#waiters) wake();
     this.onLeft(how);
+  }
+
+  #extensionLeftMs(): number | undefined {
+    if (!this.#isProlonged)
+      return this.#extension && this.#extension.endsAtMs - this.host.clock.monotonicMs();
+    return this.#blocksStillNeeded() > 0 || this.#nodesStillNeeded() > 0 ? undefined : HADOOP_EXTENSION_MS;
   }
 
   #blocksStillNeeded(): number {
@@ -184,10 +203,17 @@ export class SafeMode {
         'or use "hdfs dfsadmin -safemode forceExit" to delete those blocks.'
       );
     }
-    if (!this.#extension) return `${ENDS_AUTOMATICALLY} once the thresholds have been reached.`;
-    const seconds = Math.floor((this.#extension.endsAtMs - this.host.clock.monotonicMs()) / 1000);
+    const leftMs = this.#extensionLeftMs();
+    if (leftMs === undefined) return `${ENDS_AUTOMATICALLY} once the thresholds have been reached.`;
+    const seconds = Math.floor(leftMs / 1000);
     return `In safe mode extension. ${ENDS_AUTOMATICALLY} in ${seconds} seconds.`;
   }
+}
+
+function countAwaited(blocks: BlockMap): number {
+  let count = 0;
+  for (const block of blocks.values()) if (isAwaited(block)) count++;
+  return count;
 }
 
 /** A block of an open file may never have reached a DataNode, and an unfinished orphan has no good replica. */

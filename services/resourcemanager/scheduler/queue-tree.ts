@@ -13,9 +13,14 @@ export class QueueTree {
     return this.#byName.get(name) ?? [];
   }
 
-  /** Changes nothing, and throws, if an application would be left without a leaf. */
-  reshape(layout: QueueLayout): void {
+  /** Throws if an application would be left without a leaf. */
+  check(layout: QueueLayout): void {
     checkKeepsApplications(this.root, layout);
+  }
+
+  /** Changes nothing if `check` throws. */
+  reshape(layout: QueueLayout): void {
+    this.check(layout);
     shape(this.root, layout);
     this.#byName.clear();
     for (const queue of this.root.subtree()) this.#index(queue);

@@ -10,6 +10,8 @@ import { streamOf } from './stream.ts';
 export type HttpOptions = Readonly<{
   port: number;
   routes(app: FastifyInstance): void | Promise<void>;
+  /** Sees each admitted request first. It returns true if it has answered, which it does without Fastify. */
+  shortcut?(request: IncomingMessage, response: ServerResponse): boolean;
   fastify?: FastifyServerOptions;
   /** For a port whose routes check a token themselves. Otherwise only our own OS user gets in. */
   admitAnyUser?: boolean;
@@ -39,8 +41,9 @@ export function serveHttp(host: Host, options: HttpOptions): Promise<Listener> {
       response.end(JSON.stringify({ message: refusal }));
       return;
     }
-    app ??= buildApp(options);
     response.setHeader('x-content-type-options', 'nosniff');
+    if (options.shortcut?.(request, response)) return;
+    app ??= buildApp(options);
     (await app).routing(request, response);
   };
 
