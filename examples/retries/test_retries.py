@@ -27,7 +27,7 @@ def upload(client, path, data, pause=lambda: time.sleep(0.01)):
             pause()
 
 
-def admin(method, path, **body):
+def admin(method, path, /, **body):
     url = f"{os.environ['MINIDOOP_ADMIN']}/api/v1{path}"
     response = requests.request(method, url, json=body or None)
     assert response.ok, response.text
