@@ -11,12 +11,10 @@ import { Decommissioner } from './decommissioner.ts';
 import { Locator } from './locator.ts';
 import { Pipelines } from './pipelines.ts';
 import { Placement } from './placement.ts';
+import { REJOIN_GRACE_MS, Rejoining } from './rejoining.ts';
 import { Repair } from './repair.ts';
 import { Replicas } from './replicas.ts';
 import { SafeMode } from './safe-mode.ts';
-
-/** How long DataNodes have to find a restarted NameNode, before their replicas are made anew elsewhere. */
-const REJOIN_GRACE_MS = 3000;
 
 /** All that is learnt from DataNodes, and so starts empty. */
 export type BlockManager = Readonly<{
@@ -29,6 +27,7 @@ export type BlockManager = Readonly<{
   repair: Repair;
   copier: Copier;
   safeMode: SafeMode;
+  rejoining: Rejoining;
   decommissioner: Decommissioner;
 }>;
 
@@ -49,6 +48,7 @@ export function startBlockManager(
   const tokens = new BlockTokens(secret, clock);
   const locator = new Locator({ random, settings, tokens, identity, topology, replicas, pipelines });
   const safeMode = new SafeMode(host, settings, blocks, topology, safeModeLeft);
+  const rejoining = new Rejoining(clock, topology, safeMode, settings.minReplication);
   const repair = new Repair({
     safeMode,
     onReviewed: (block) => decommissioner.blockReviewed(block),
@@ -68,6 +68,7 @@ export function startBlockManager(
     if (node.status === 'reporting' || node.status === 'dead') replicas.doubt(node);
     if (node.status === 'ready' || node.status === 'dead') replicas.forgetUnconfirmed(node);
     decommissioner.refresh(node);
+    rejoining.statusChanged(node);
     if (node.status === 'ready') repair.nodeAdmitted(node);
   }
 
@@ -113,6 +114,7 @@ export function startBlockManager(
     repair,
     copier,
     safeMode,
+    rejoining,
     decommissioner,
   };
 }

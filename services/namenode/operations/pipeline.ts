@@ -2,11 +2,13 @@
 
 import { FileNotFoundException, IOException } from '../../../shared/protocol/exceptions.ts';
 import type { pipelineMethods } from '../../../shared/protocol/hdfs/client/writing.ts';
+import type { ClientProtocol } from '../../../shared/protocol/hdfs/client-protocol.ts';
 import {
   LeaseExpiredException,
   UnregisteredNodeException,
 } from '../../../shared/protocol/hdfs/exceptions.ts';
 import type { DatanodeId, ExtendedBlock } from '../../../shared/protocol/hdfs/types.ts';
+import type { Answer, Request } from '../../../shared/protocol/protocol.ts';
 import { typesToAdd } from '../blocks/placement.ts';
 import type { Storage } from '../datanodes/datanode.ts';
 import type { Block } from '../state/block.ts';
@@ -16,27 +18,8 @@ import { allBut, leasedFile, nameOf } from './open-files.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
 export const pipelineOperations: Operations<typeof pipelineMethods> = {
-  getAdditionalDatanode(context, request) {
-    const { existings, existingStorageIds, excludes, numAdditionalNodes, clientName } = request;
-    context.safeMode.refuse(`Cannot add datanode; src=${request.src}`);
-    const file = leasedFile(context, request);
-    const block = blockBeingWritten(context, request.block, clientName);
-    const survivors = storagesOf(
-      context,
-      existings.map(({ id }) => id),
-      existingStorageIds,
-    );
-    const policy = policyOf(file);
-    const added = context.placement.choose({
-      types: typesToAdd(policy, survivors, Math.min(numAdditionalNodes, context.topology.ready.length)),
-      fallbacks: policy.replicationFallbacks,
-      sizeBytes: file.blockSizeBytes,
-      holders: survivors.map(({ node }) => node),
-      accepts: allBut(excludes),
-    });
-    const located = context.locator.forWriting(block, [...survivors, ...added], context.call.caller.user);
-    return { block: { ...located, block: request.block } };
-  },
+  getAdditionalDatanode: (context, request) =>
+    context.rejoining.after(() => getAdditionalDatanode(context, request)),
 
   updateBlockForPipeline(context, request) {
     const block = blockBeingWritten(context, request.block, request.clientName);
@@ -46,19 +29,49 @@ export const pipelineOperations: Operations<typeof pipelineMethods> = {
     return { block: { ...located, block: { ...request.block, generationStamp } } };
   },
 
-  updatePipeline: (context, { clientName, oldBlock, newBlock, newNodes, storageIds }) =>
-    atMostOnce(context, () => {
-      const block = blockBeingWritten(context, oldBlock, clientName);
-      checkSuccessor(context, block, newBlock);
-      const members = storagesOf(context, newNodes, storageIds);
-      noteDropped(context, block, members);
-      context.pipelines.set(block, members);
-      const { generationStamp, numBytes } = newBlock;
-      context.commit({ kind: 'updateLastBlock', fileId: block.file.id, generationStamp, numBytes });
-      notePipeline(context, block);
-      return {};
-    }),
+  updatePipeline: (context, request) =>
+    context.rejoining.after(() => atMostOnce(context, () => updatePipeline(context, request))),
 };
+
+function getAdditionalDatanode(
+  context: Context,
+  request: Request<ClientProtocol, 'getAdditionalDatanode'>,
+): Answer<ClientProtocol, 'getAdditionalDatanode'> {
+  const { existings, existingStorageIds, excludes, numAdditionalNodes, clientName } = request;
+  context.safeMode.refuse(`Cannot add datanode; src=${request.src}`);
+  const file = leasedFile(context, request);
+  const block = blockBeingWritten(context, request.block, clientName);
+  const survivors = storagesOf(
+    context,
+    existings.map(({ id }) => id),
+    existingStorageIds,
+  );
+  const policy = policyOf(file);
+  const added = context.placement.choose({
+    types: typesToAdd(policy, survivors, Math.min(numAdditionalNodes, context.topology.ready.length)),
+    fallbacks: policy.replicationFallbacks,
+    sizeBytes: file.blockSizeBytes,
+    holders: survivors.map(({ node }) => node),
+    accepts: allBut(excludes),
+  });
+  const located = context.locator.forWriting(block, [...survivors, ...added], context.call.caller.user);
+  return { block: { ...located, block: request.block } };
+}
+
+function updatePipeline(
+  context: Context,
+  { clientName, oldBlock, newBlock, newNodes, storageIds }: Request<ClientProtocol, 'updatePipeline'>,
+): Answer<ClientProtocol, 'updatePipeline'> {
+  const block = blockBeingWritten(context, oldBlock, clientName);
+  checkSuccessor(context, block, newBlock);
+  const members = storagesOf(context, newNodes, storageIds);
+  noteDropped(context, block, members);
+  context.pipelines.set(block, members);
+  const { generationStamp, numBytes } = newBlock;
+  context.commit({ kind: 'updateLastBlock', fileId: block.file.id, generationStamp, numBytes });
+  notePipeline(context, block);
+  return {};
+}
 
 function blockBeingWritten({ state, safeMode }: Context, named: ExtendedBlock, clientName: string): Block {
   const name = nameOf(named);

@@ -28,7 +28,7 @@ export const writingOperations: Operations<typeof writingMethods> = {
   addBlock(context, request) {
     const inode = referencedInode(context, request);
     const earlier = inode instanceof File ? inode.blocks.at(-2) : undefined;
-    return afterReport(context, earlier, () => addBlock(context, request));
+    return afterReport(context, earlier, () => context.rejoining.after(() => addBlock(context, request)));
   },
 
   abandonBlock(context, request) {
@@ -70,7 +70,11 @@ export const writingOperations: Operations<typeof writingMethods> = {
   },
 };
 
-function afterReport<T>({ pipelines }: Context, block: Block | undefined, attempt: () => T): T | Promise<T> {
+function afterReport<T>(
+  { pipelines }: Context,
+  block: Block | undefined,
+  attempt: () => T | Promise<T>,
+): T | Promise<T> {
   return block?.state === 'committed' ? pipelines.whenEnded(block, REPORT_WAIT_MS).then(attempt) : attempt();
 }
 

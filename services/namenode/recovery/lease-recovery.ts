@@ -2,6 +2,7 @@ import type { Host } from '../../../shared/host/host.ts';
 import { every } from '../../../shared/host/time.ts';
 import type { RecoveryOutcome } from '../../../shared/protocol/hdfs/datanode-protocol.ts';
 import { forEachInSlices } from '../../../shared/util/slices.ts';
+import { REJOIN_GRACE_MS } from '../blocks/rejoining.ts';
 import type { DataNode } from '../datanodes/datanode.ts';
 import type { NameNodeCore } from '../namenode.ts';
 import type { Block } from '../state/block.ts';
@@ -10,8 +11,6 @@ import type { Lease } from '../state/leases.ts';
 import { BlockRecovery, closeAbandoned } from './block-recovery.ts';
 
 const NAMENODE_AS_HOLDER = 'HDFS_NameNode';
-/** How long DataNodes have to tell a restarted NameNode of their replicas, before it goes by those it knows. */
-const REJOIN_GRACE_MS = 3000;
 
 /** Closes the files whose writers have gone or been shut out, and finishes what deleted ones left in snapshots. */
 export class LeaseRecovery {

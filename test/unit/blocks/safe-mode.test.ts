@@ -66,3 +66,21 @@ test('the namespace is saved only in safe mode, the log is rolled only outside i
     expect(await world.fs.exists('/kept')).toBe(true);
     expect(await roll()).toBe(before + 1);
   }));
+
+test('a writer that is back before the DataNodes waits for them, but not for ever', () =>
+  withWorld({ nodes: 3 }, async (world) => {
+    await world.cluster.fault({ kind: 'pause', target: 'dn1,dn2,dn3' });
+    await world.restart('nn1');
+    await world.pass(100);
+    const written = world.fs.writeFile('/f', CONTENT);
+    await world.pass(1000);
+    world.cluster.faults.clear();
+    await written;
+    expect(await world.isIntact('/f')).toBe(true);
+
+    await world.fs.delete('/f');
+    await world.kill('dn1,dn2,dn3');
+    await world.restart('nn1');
+    await world.pass(100);
+    await expect(world.fs.writeFile('/g', CONTENT)).rejects.toThrow('There are 0 datanode(s) running');
+  }));

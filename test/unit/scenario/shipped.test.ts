@@ -3,7 +3,7 @@ import { simulateScenario } from '../../../services/simulator/scenario/simulated
 import { parseShipped, SHIPPED_SCENARIOS } from '../../support/scenarios.ts';
 import { seedsToRun } from '../../support/seeds.ts';
 
-const runs = SHIPPED_SCENARIOS.flatMap((path) => seedsToRun('1').map((seed) => ({ path, seed })));
+const runs = SHIPPED_SCENARIOS.flatMap((path) => seedsToRun('1,2').map((seed) => ({ path, seed })));
 
 test.for(runs)('$path passes with seed $seed, and replays', async ({ path, seed }) => {
   const scenario = parseShipped(path);
