@@ -69,6 +69,11 @@ export function wholeAncestry(last: Dataset): Set<Dataset> {
   return found;
 }
 
+/** The stages whose output these datasets are. */
+export function shufflesAmong(datasets: Iterable<Dataset>): Stage[] {
+  return [...datasets].flatMap(({ origin }) => (origin.kind === 'shuffle' ? origin.stage : []));
+}
+
 /** A copy of the narrow lineage, which a later `persist` or checkpoint leaves as it is. */
 export function detached(last: Dataset): Dataset {
   const copies = new Map([...narrowAncestry(last)].map((dataset) => [dataset, { ...dataset }]));

@@ -51,11 +51,13 @@ const BlockChange = message('minidoop.engine.BlockChange', {
 });
 export type BlockChange = Decoded<typeof BlockChange>;
 
-/** Has one of these ids. */
+/** Has one of these. */
 const Notice = message('minidoop.engine.Notice', {
   cancelTask: optional(1, int64),
   dropDataset: optional(2, int64),
   dropVariable: optional(3, int64),
+  /** The ids of the tasks that wrote them. */
+  dropOutputs: packed(4, int64),
 });
 export type Notice = Partial<Decoded<typeof Notice>>;
 

@@ -8,6 +8,7 @@ import type { Engine, Session } from '../rdd/engine.ts';
 import { decodeRecords, gather } from '../records/codec.ts';
 import type { Job } from '../scheduler/types.ts';
 import { Checkpoints } from './checkpoints.ts';
+import { Cleaner } from './cleaner.ts';
 import type { JobRunner } from './job-runner.ts';
 import type { Keeper } from './keeper.ts';
 
@@ -27,11 +28,14 @@ export class DriverSession implements Session {
   /** The group of the actions that start from now on. */
   jobGroup: string | undefined;
   readonly #actions = new Map<Action, Promise<unknown>>();
+  readonly #cleaner: Cleaner;
   #closedBy: JobError | undefined;
   #nextStageId = 0;
   #nextDatasetId = 0;
 
-  constructor(private readonly setup: SessionSetup) {}
+  constructor(private readonly setup: SessionSetup) {
+    this.#cleaner = new Cleaner(setup.keeper, setup.runner);
+  }
 
   async perform<T>(body: (engine: Engine) => Promise<T>): Promise<T> {
     if (this.#closedBy) throw this.#closedBy;
@@ -67,6 +71,7 @@ export class DriverSession implements Session {
   /** Resolves once the stopped actions have removed their unfinished output. */
   async close(reason: string): Promise<void> {
     this.#closedBy = new JobError(reason);
+    this.#cleaner.close();
     for (const action of this.#actions.keys()) this.#stop(action, this.#closedBy);
     await Promise.allSettled(this.#actions.values());
   }
@@ -97,7 +102,9 @@ export class DriverSession implements Session {
   }
 
   #stage(name: string, dataset: Dataset, partitioner?: Partitioner): Stage {
-    const operators = [...narrowAncestry(dataset)].flatMap(({ id, origin }) =>
+    const ancestry = [...narrowAncestry(dataset)];
+    for (const ancestor of ancestry) if (ancestor.storage) this.#cleaner.watchPersisted(ancestor);
+    const operators = ancestry.flatMap(({ id, origin }) =>
       origin.kind === 'derived' ? [[id, origin.operator] as const] : [],
     );
     const plan = withinPayloadLimit(
@@ -105,7 +112,9 @@ export class DriverSession implements Session {
       `The code of ${name}, with the variables that it uses,`,
       'Broadcast large data.',
     );
-    return { info: { id: this.#nextStageId++, name }, dataset, plan };
+    const stage = { info: { id: this.#nextStageId++, name }, dataset, plan };
+    if (partitioner) this.#cleaner.watchShuffle(stage);
+    return stage;
   }
 
   async #run(action: Action, name: string, dataset: Dataset, only?: readonly number[]): Promise<unknown[]> {

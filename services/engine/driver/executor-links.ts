@@ -84,8 +84,8 @@ export class ExecutorLinks {
     link?.hands.post({ assignments: hand.map((launch) => assign(link, launch)) });
   }
 
-  cancel({ id: taskId, executor }: Task): void {
-    this.#byId.get(executor.info.id)?.notices.post({ cancelTask: taskId });
+  tell(executor: Executor, notice: Notice): void {
+    this.#byId.get(executor.info.id)?.notices.post(notice);
   }
 
   tellAll(notice: Notice): void {

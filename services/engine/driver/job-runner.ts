@@ -85,6 +85,10 @@ export class JobRunner {
     this.executors.tellAll({ dropDataset: datasetId });
   }
 
+  forgetStage(stageId: number): void {
+    this.#handle({ kind: 'stageForgotten', stageId });
+  }
+
   #executorAdded(executor: Executor): void {
     this.#allocation?.wasActive(executor);
     this.#handle({ kind: 'executorAdded', executor });
@@ -146,7 +150,10 @@ export class JobRunner {
   #perform(effect: Exclude<Effect, { kind: 'launch' }>): void {
     switch (effect.kind) {
       case 'cancel':
-        this.executors.cancel(effect.task);
+        this.executors.tell(effect.task.executor, { cancelTask: effect.task.id });
+        break;
+      case 'removeOutputs':
+        this.executors.tell(effect.executor, { dropOutputs: effect.taskIds });
         break;
       case 'accumulate':
         this.#accumulate(effect.task, effect.updates);

@@ -12,7 +12,9 @@ export interface Keeper {
   release(kept: Kept): void;
   /** Keeps the process alive until the work has settled. */
   hold<T>(work: Promise<T>): Promise<T>;
+  /** Calls back some time after the target has become garbage, or never. `cleanUp` must not lead to the target. */
+  afterCollection(target: object, cleanUp: () => void): void;
 }
 
 /** For a Host that is no process. */
-export const NO_KEEPER: Keeper = { adopt() {}, release() {}, hold: (work) => work };
+export const NO_KEEPER: Keeper = { adopt() {}, release() {}, hold: (work) => work, afterCollection() {} };

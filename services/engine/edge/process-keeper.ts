@@ -22,8 +22,10 @@ export async function stopApplications(failure?: string): Promise<void> {
 export function keptHost(options: RealHostOptions, locator?: ClusterLocator): { host: Host; keeper: Keeper } {
   const host = createRealHost({ ...options, keepsAlive: false });
   let own: Kept | undefined;
+  const garbage = new FinalizationRegistry<() => void>((cleanUp) => cleanUp());
   const keeper: Keeper = {
     hold,
+    afterCollection: (target, cleanUp) => garbage.register(target, cleanUp),
     adopt(application) {
       own = application;
       if (applications.size === 0) process.on('beforeExit', stopForgotten);

@@ -72,10 +72,11 @@ export async function runExecutor(
   };
   const obeyNotices = async (): Promise<never> => {
     for (;;) {
-      const { cancelTask, dropDataset, dropVariable } = await driver.call('nextNotice', {});
+      const { cancelTask, dropDataset, dropVariable, dropOutputs } = await driver.call('nextNotice', {});
       if (cancelTask !== undefined) runner.cancel(cancelTask);
       if (dropDataset !== undefined) persistence.dropDataset(dropDataset);
       if (dropVariable !== undefined) plans.dropVariable(dropVariable);
+      files.remove(dropOutputs).catch((err) => host.log.warn({ err }, 'could not remove a shuffle file'));
     }
   };
   await Promise.all([obeyNotices(), ...Array.from({ length: settings.executorCores }, work)]).catch((error) =>

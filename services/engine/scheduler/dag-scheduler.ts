@@ -1,4 +1,4 @@
-import { detached, type Stage, wholeAncestry } from '../dataset.ts';
+import { detached, type Stage, shufflesAmong, wholeAncestry } from '../dataset.ts';
 import type { EngineEvent, TaskEvent } from '../events.ts';
 import { Cores } from './cores.ts';
 import { Dispatcher } from './dispatcher.ts';
@@ -70,8 +70,9 @@ export class DagScheduler {
   /** The most pressing use that the executor has, if it has any. */
   useOf(executor: Executor): 'tasks' | 'shuffles' | 'storage' | undefined {
     if (this.#cores.isBusy(executor)) return 'tasks';
-    const needed = new Set([...this.#jobs.keys()].flatMap(({ dataset }) => [...wholeAncestry(dataset)]));
-    if (this.#outputs.on(executor).some(({ stage }) => needed.has(stage.dataset))) return 'shuffles';
+    const lineage = [...this.#jobs.keys()].flatMap(({ dataset }) => [...wholeAncestry(dataset)]);
+    const needed = new Set(shufflesAmong(lineage).map(({ info }) => info.id));
+    if (this.#outputs.on(executor).some(({ stageId }) => needed.has(stageId))) return 'shuffles';
     return this.#blocks.hasAnyOn(executor) ? 'storage' : undefined;
   }
 
@@ -106,6 +107,9 @@ export class DagScheduler {
         this.#blocks.dropDataset(event.datasetId);
         this.#needsChanged = true;
         break;
+      case 'stageForgotten':
+        this.#forget(event.stageId);
+        break;
       case 'alarm':
         this.#alarmAtMs = Number.POSITIVE_INFINITY;
         break;
@@ -139,8 +143,15 @@ export class DagScheduler {
   }
 
   #loseOutputsOn(executor: Executor): void {
-    for (const { stage, index } of this.#outputs.dropAllOn(executor)) this.#runs.get(stage)?.queue.add(index);
+    const queues = new Map([...this.#runs.values()].map(({ stage, queue }) => [stage.info.id, queue]));
+    for (const { stageId, index } of this.#outputs.dropAllOn(executor)) queues.get(stageId)?.add(index);
     this.#needsChanged = true;
+  }
+
+  #forget(stageId: number): void {
+    const byExecutor = Map.groupBy(this.#outputs.dropStage(stageId), ({ executor }) => executor);
+    for (const [executor, outputs] of byExecutor)
+      this.#effects.push({ kind: 'removeOutputs', executor, taskIds: outputs.map(({ taskId }) => taskId) });
   }
 
   #endTask(task: Task, outcome: Outcome): void {
@@ -148,8 +159,10 @@ export class DagScheduler {
     const run = this.#runs.get(task.stage);
     // A task that was cancelled, or whose executor was written off, can still report success.
     // Accepting that would point readers at output that nobody is watching.
-    if (!run?.isRunning(task)) return;
-    if (outcome.kind === 'declined') {
+    if (!run?.isRunning(task)) {
+      if (outcome.kind === 'shuffled')
+        this.#effects.push({ kind: 'removeOutputs', executor: task.executor, taskIds: [task.id] });
+    } else if (outcome.kind === 'declined') {
       run.requeue(task);
     } else if ('reason' in outcome) {
       run.requeue(task);

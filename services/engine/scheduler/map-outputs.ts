@@ -3,58 +3,67 @@ import type { Stage } from '../dataset.ts';
 import type { Segment } from '../plan.ts';
 import type { Executor, Share, Slice, Task } from './types.ts';
 
-type Output = Readonly<{ task: Task; ends: readonly number[] }>;
+/** It names its stage by id, so that a stage which no RDD leads to any more can be collected. */
+export type Output = Readonly<{
+  taskId: number;
+  stageId: number;
+  index: number;
+  executor: Executor;
+  ends: readonly number[];
+}>;
 
 /** A stage is cut once only, so that output which is computed again fits beside the output that is left. */
 type Shuffle = Readonly<{ shares: readonly Share[]; outputs: Map<number, Output> }>;
 
 /** Which executor has which part of each stage's shuffled output. It outlives jobs, so later ones reuse it. */
 export class MapOutputs {
-  readonly #shuffles = new Map<Stage, Shuffle>();
-  readonly #producers = new Map<number, Task>();
-  readonly #byExecutor = new Map<Executor, Set<Task>>();
+  readonly #byStageId = new Map<number, Shuffle>();
+  readonly #byTaskId = new Map<number, Output>();
+  readonly #byExecutor = new Map<Executor, Set<Output>>();
 
-  sharesOf(stage: Stage, cut: () => readonly Share[]): readonly Share[] {
-    const shuffle = this.#shuffles.get(stage) ?? { shares: cut(), outputs: new Map() };
-    this.#shuffles.set(stage, shuffle);
-    return shuffle.shares;
+  sharesOf({ info }: Stage, cut: () => readonly Share[]): readonly Share[] {
+    return this.#byStageId.getOrInsertComputed(info.id, () => ({ shares: cut(), outputs: new Map() })).shares;
   }
 
-  add(task: Task, ends: readonly number[]): void {
-    const { id, stage, index, executor } = task;
-    this.#shuffles.get(stage)?.outputs.set(index, { task, ends });
-    this.#byExecutor.set(executor, (this.#byExecutor.get(executor) ?? new Set<Task>()).add(task));
-    this.#producers.set(id, task);
+  add({ id: taskId, stage, index, executor }: Task, ends: readonly number[]): void {
+    const output = { taskId, stageId: stage.info.id, index, executor, ends };
+    this.#byStageId.get(output.stageId)?.outputs.set(index, output);
+    this.#byExecutor.getOrInsert(executor, new Set()).add(output);
+    this.#byTaskId.set(taskId, output);
   }
 
-  has(stage: Stage, index: number): boolean {
-    return this.#shuffles.get(stage)?.outputs.has(index) === true;
+  has({ info }: Stage, index: number): boolean {
+    return this.#byStageId.get(info.id)?.outputs.has(index) === true;
   }
 
-  /** The tasks whose output is there. */
-  on(executor: Executor): Task[] {
+  on(executor: Executor): Output[] {
     return [...(this.#byExecutor.get(executor) ?? [])];
   }
 
-  /** Returns the tasks whose output was there. */
-  dropAllOn(executor: Executor): Task[] {
-    const tasks = this.on(executor);
+  /** Returns what was there. */
+  dropAllOn(executor: Executor): Output[] {
+    const dropped = this.on(executor);
+    for (const output of dropped) this.#drop(output);
     this.#byExecutor.delete(executor);
-    for (const { id, stage, index } of tasks) {
-      this.#shuffles.get(stage)?.outputs.delete(index);
-      this.#producers.delete(id);
-    }
-    return tasks;
+    return dropped;
+  }
+
+  /** Returns what the stage had. */
+  dropStage(stageId: number): Output[] {
+    const dropped = [...(this.#byStageId.get(stageId)?.outputs.values() ?? [])];
+    for (const output of dropped) this.#drop(output);
+    this.#byStageId.delete(stageId);
+    return dropped;
   }
 
   /** Undefined once that task's output has been dropped. */
   holderOf(taskId: number): Executor | undefined {
-    return this.#producers.get(taskId)?.executor;
+    return this.#byTaskId.get(taskId)?.executor;
   }
 
-  isComplete(stage: Stage): boolean {
-    const shuffle = this.#shuffles.get(stage);
-    return shuffle ? shuffle.outputs.size === shuffle.shares.length : stage.dataset.partitionCount === 0;
+  isComplete({ info, dataset }: Stage): boolean {
+    const shuffle = this.#byStageId.get(info.id);
+    return shuffle ? shuffle.outputs.size === shuffle.shares.length : dataset.partitionCount === 0;
   }
 
   sizeOf(stage: Stage, partition: number): number {
@@ -69,17 +78,23 @@ export class MapOutputs {
   segments(stage: Stage, partition: number, slice: Slice | undefined): Segment[] {
     const all = this.#outputsOf(stage);
     const segments: Segment[] = [];
-    for (const { task, ends } of slice?.stage === stage ? all.slice(slice.from, slice.to) : all) {
-      const { info, address } = task.executor;
+    for (const { taskId, executor, ends } of slice?.stage === stage ? all.slice(slice.from, slice.to) : all) {
+      const { info, address } = executor;
       const start = ends[partition - 1] ?? 0;
       const end = ends[partition] ?? start;
-      if (end > start) segments.push({ executorId: info.id, address, taskId: task.id, start, end });
+      if (end > start) segments.push({ executorId: info.id, address, taskId, start, end });
     }
     return segments;
   }
 
-  #outputsOf(stage: Stage): Output[] {
-    const { shares = [], outputs } = this.#shuffles.get(stage) ?? {};
+  #drop(output: Output): void {
+    this.#byStageId.get(output.stageId)?.outputs.delete(output.index);
+    this.#byExecutor.get(output.executor)?.delete(output);
+    this.#byTaskId.delete(output.taskId);
+  }
+
+  #outputsOf({ info }: Stage): Output[] {
+    const { shares = [], outputs } = this.#byStageId.get(info.id) ?? {};
     return shares.map((_, index) => {
       const output = outputs?.get(index);
       invariant(output, 'a stage was started before its input was complete');

@@ -1,4 +1,4 @@
-import { inputsOf, narrowAncestry, type PartitionOf, type Stage } from '../dataset.ts';
+import { inputsOf, narrowAncestry, type PartitionOf, type Stage, shufflesAmong } from '../dataset.ts';
 import type { Peer, Recipe } from '../plan.ts';
 import type { Cores } from './cores.ts';
 import type { MapOutputs } from './map-outputs.ts';
@@ -18,8 +18,7 @@ export class Recipes {
 
   /** The stages whose shuffled output this one may read. Nothing behind a wholly stored dataset is needed. */
   parentsOf(stage: Stage): Stage[] {
-    const computed = narrowAncestry(stage.dataset, (dataset) => !this.blocks.isComplete(dataset));
-    return [...computed].flatMap(({ origin }) => (origin.kind === 'shuffle' ? origin.stage : []));
+    return shufflesAmong(narrowAncestry(stage.dataset, (dataset) => !this.blocks.isComplete(dataset)));
   }
 
   recipeOf({ dataset }: Stage, { partitions, slice }: Share, executor: Executor): Recipe {

@@ -1,5 +1,5 @@
 // Cuts a stage into tasks, by the sizes of its input. A job sees the same partitions however it is cut.
-import { type Dataset, narrowAncestry, type Source, type Stage } from '../dataset.ts';
+import { type Dataset, narrowAncestry, type Source, type Stage, shufflesAmong } from '../dataset.ts';
 import type { Meeting, Operator } from '../plan.ts';
 import type { MapOutputs } from './map-outputs.ts';
 import type { Adaptation, Share, Slice } from './types.ts';
@@ -107,7 +107,7 @@ function divisibleInputsOf(last: Dataset): Stage[] {
   if (origin.kind !== 'derived') return origin.kind === 'shuffle' ? [origin.stage] : [];
   const { operator, parents } = origin;
   // The other side is read once for each part, so it must take no work, and not be the divided one itself.
-  const sides = new Set(parents.flatMap(({ origin }) => (origin.kind === 'shuffle' ? origin.stage : [])));
+  const sides = new Set(shufflesAmong(parents));
   if (operator.kind !== 'meet' || sides.size !== 2) return [];
   return [...sides].filter((_, side) => DIVISIBLE_SIDES[operator.meeting]?.includes(side));
 }

@@ -56,6 +56,8 @@ export type SchedulerEvent =
   | Readonly<{ kind: 'taskEnded'; task: Task; outcome: Outcome }>
   | Readonly<{ kind: 'blockChanged'; block: BlockId; executor: Executor; isHeld: boolean }>
   | Readonly<{ kind: 'unpersisted'; datasetId: number }>
+  /** No job can ever need its output again. */
+  | Readonly<{ kind: 'stageForgotten'; stageId: number }>
   | Readonly<{ kind: 'alarm' }>;
 
 export type Effect =
@@ -63,6 +65,8 @@ export type Effect =
   | Readonly<{ kind: 'launch'; executor: Executor; hand: readonly Launch[] }>
   /** The task keeps its core until it has ended. */
   | Readonly<{ kind: 'cancel'; task: Task }>
+  /** Nobody will read the shuffle files of these tasks. */
+  | Readonly<{ kind: 'removeOutputs'; executor: Executor; taskIds: number[] }>
   /** What an accepted task added to accumulators. */
   | Readonly<{ kind: 'accumulate'; task: Task; updates: Buffer }>
   /** `encoded` has the records of all of the job's partitions, in their order. */

@@ -38,6 +38,10 @@ export class ShuffleFiles {
     return pieces;
   }
 
+  async remove(taskIds: readonly number[]): Promise<void> {
+    for (const taskId of taskIds) await this.disk.remove(this.#pathOf(taskId));
+  }
+
   async #readOne({ taskId, start, end }: FileRange): Promise<Buffer> {
     const path = this.#pathOf(taskId);
     const length = end - start;

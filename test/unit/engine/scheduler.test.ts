@@ -1,8 +1,13 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import type { Stage } from '../../../services/engine/dataset.ts';
 import { DagScheduler } from '../../../services/engine/scheduler/dag-scheduler.ts';
 import type { Executor, Outcome, SchedulerEvent, Task } from '../../../services/engine/scheduler/types.ts';
+
+let nextStageId = 0;
+beforeEach(() => {
+  nextStageId = 0;
+});
 
 function stage(name: string, partitionCount: number, parents: Stage[] = [], hosts: string[][] = []): Stage {
   const dataset = (origin) => ({ id: 0, name, partitionCount, origin });
@@ -13,7 +18,7 @@ function stage(name: string, partitionCount: number, parents: Stage[] = [], host
   };
   const inputs = [source, ...parents.map((parent) => ({ kind: 'shuffle', stage: parent }))].map(dataset);
   return {
-    info: { id: 0, name },
+    info: { id: nextStageId++, name },
     plan: Buffer.alloc(0),
     dataset: dataset({ kind: 'derived', operator: { kind: 'concat' }, parents: inputs }),
   };
@@ -50,6 +55,7 @@ function harness(limits = {}) {
         });
       }
       if (effect.kind === 'cancel') return `cancel ${nameOf(effect.task)}`;
+      if (effect.kind === 'removeOutputs') return `remove ${effect.taskIds} on ${effect.executor.info.host}`;
       if (effect.kind === 'finishJob') return `finished: ${effect.encoded.join(' ')}`;
       return effect.kind === 'failJob' ? effect.reason : [];
     });
@@ -79,6 +85,7 @@ function harness(limits = {}) {
     fail: (name: string) => end(name, { kind: 'failed', reason: 'boom' }),
     failToFetch: (name: string, input: number) =>
       end(name, { kind: 'fetchFailed', sourceTaskId: sources.get(name)[input], reason: 'refused' }),
+    forget: ({ info }: Stage) => send({ kind: 'stageForgotten', stageId: info.id }),
     alarm(atMs: number) {
       nowMs = atMs;
       return send({ kind: 'alarm' });
@@ -103,6 +110,16 @@ test('results come in the order of their partitions, and a later job reuses the 
   h.succeed('reduce1 on b');
   expect(h.succeed('reduce0 on a')).toEqual(['finished: 0 1']);
   expect(h.submit(stage('again', 1, [h.map]))).toEqual(['again0 on b']);
+});
+
+test('the files of a forgotten stage are removed, and so is one that comes too late', () => {
+  const h = midShuffle({ maxTaskFailures: 1 });
+  h.succeed('reduce0 on a');
+  h.succeed('reduce1 on b');
+  expect(h.forget(h.map)).toEqual(['remove 0 on a', 'remove 1 on b']);
+  h.submit(stage('doomed', 1, [stage('late', 2)]));
+  expect(h.fail('late0 on a')).toContain('cancel late1 on b');
+  expect(h.succeed('late1 on b')).toEqual(['remove 5 on b']);
 });
 
 test('a job without partitions needs no executor', () => {
@@ -243,7 +260,7 @@ test('a diamond of stages finishes exactly once under any order of failures', as
       const verdicts: string[] = [];
       for (let step = 0; ; step++) {
         for (const line of decisions.splice(0)) {
-          if (!line.startsWith('cancel')) (h.tasks.has(line) ? running : verdicts).push(line);
+          if (!/^(cancel|remove)/.test(line)) (h.tasks.has(line) ? running : verdicts).push(line);
         }
         if (verdicts.length > 0 || running.length === 0) break;
         const [move, dice] = script[step] ?? ['succeed', 0];
