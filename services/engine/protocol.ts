@@ -58,6 +58,8 @@ const Notice = message('minidoop.engine.Notice', {
   dropVariable: optional(3, int64),
   /** The ids of the tasks that wrote them. */
   dropOutputs: packed(4, int64),
+  /** From now on, its stored partitions move to disk when memory is short. */
+  pinDataset: optional(5, int64),
 });
 export type Notice = Partial<Decoded<typeof Notice>>;
 

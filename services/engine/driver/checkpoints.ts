@@ -17,6 +17,9 @@ export class Checkpoints implements Checkpointer {
   readonly #requests = new Map<Dataset, Request>();
   readonly #written = new WeakMap<Dataset, Request>();
 
+  /** `pin` keeps the partitions that a dataset has in memory already from being dropped. */
+  constructor(private readonly pin: (datasetId: number) => void) {}
+
   request(dataset: Dataset, root: string | undefined): void {
     if (this.#requests.has(dataset) || this.#written.has(dataset)) return;
     this.#requests.set(dataset, {
@@ -36,6 +39,7 @@ export class Checkpoints implements Checkpointer {
     for (const dataset of due.sort((a, b) => a.id - b.id)) {
       const request = this.#requests.get(dataset);
       await request?.writing.get(async () => {
+        if (!request.folder) this.pin(dataset.id);
         dataset.origin = await (request.folder
           ? save(engine, dataset, request.folder)
           : store(engine, dataset));

@@ -24,7 +24,7 @@ type Action = {
 
 /** The user's actions, and the jobs that each of them runs. */
 export class DriverSession implements Session {
-  readonly checkpoints = new Checkpoints();
+  readonly checkpoints = new Checkpoints((id) => this.setup.runner.executors.tellAll({ pinDataset: id }));
   /** The group of the actions that start from now on. */
   jobGroup: string | undefined;
   readonly #actions = new Map<Action, Promise<unknown>>();

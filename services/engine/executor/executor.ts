@@ -72,8 +72,10 @@ export async function runExecutor(
   };
   const obeyNotices = async (): Promise<never> => {
     for (;;) {
-      const { cancelTask, dropDataset, dropVariable, dropOutputs } = await driver.call('nextNotice', {});
+      const notice = await driver.call('nextNotice', {});
+      const { cancelTask, pinDataset, dropDataset, dropVariable, dropOutputs } = notice;
       if (cancelTask !== undefined) runner.cancel(cancelTask);
+      if (pinDataset !== undefined) persistence.pinDataset(pinDataset);
       if (dropDataset !== undefined) persistence.dropDataset(dropDataset);
       if (dropVariable !== undefined) plans.dropVariable(dropVariable);
       files.remove(dropOutputs).catch((err) => host.log.warn({ err }, 'could not remove a shuffle file'));

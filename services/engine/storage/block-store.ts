@@ -8,7 +8,7 @@ import type { Storage } from './level.ts';
 /** One persisted partition: encoded records, in pieces that are each in memory or in the block's file. */
 type Block = {
   readonly id: BlockId;
-  readonly storage: Storage;
+  mayUseDisk: boolean;
   readonly pieces: (Buffer | Extent)[];
   /** What it takes of the budget. */
   memoryBytes: number;
@@ -37,7 +37,7 @@ export class BlockStore implements Evictor {
   }
 
   async add(id: BlockId, storage: Storage, pieces: AsyncIterator<Buffer>): Promise<Admission> {
-    const block: Block = { id, storage, pieces: [], memoryBytes: 0, readers: 0 };
+    const block: Block = { id, mayUseDisk: storage.disk, pieces: [], memoryBytes: 0, readers: 0 };
     try {
       for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
         block.pieces.push(next.value);
@@ -83,9 +83,20 @@ export class BlockStore implements Evictor {
     }
     if (freedBytes < bytes) return;
     for (const block of victims) {
-      if (block.storage.disk) this.#moveToDisk(block).catch(() => this.#drop(block));
+      if (block.mayUseDisk) this.#moveToDisk(block).catch(() => this.#drop(block));
       else this.#drop(block);
     }
+  }
+
+  /** Returns whether it was there. */
+  discard(id: BlockId): boolean {
+    const block = this.#blocks.get(keyOf(id));
+    if (block) this.#drop(block);
+    return block !== undefined;
+  }
+
+  pinDataset(datasetId: number): void {
+    for (const block of this.#blocks.values()) if (block.id.datasetId === datasetId) block.mayUseDisk = true;
   }
 
   dropDataset(datasetId: number): void {

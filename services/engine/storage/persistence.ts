@@ -57,6 +57,10 @@ export class Persistence {
     return this.#changes.splice(0);
   }
 
+  pinDataset(datasetId: number): void {
+    this.#store.pinDataset(datasetId);
+  }
+
   dropDataset(datasetId: number): void {
     this.#store.dropDataset(datasetId);
   }
@@ -68,6 +72,8 @@ export class Persistence {
         source === this.#executorId ? this.#store.read(block) : this.#readFrom(holder, block),
       );
     } catch (error) {
+      // A bad disk counts against the task, or it would be tried for ever.
+      if (source === this.#executorId && this.#store.discard(block)) throw error;
       this.#note(block, source, false);
       throw new MissingBlock(`Cannot read a persisted partition on ${source}: ${asError(error).message}`);
     }

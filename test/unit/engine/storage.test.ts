@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { MemoryBudget } from '../../../services/engine/memory/budget.ts';
+import { gather } from '../../../services/engine/records/codec.ts';
+import { storageOf } from '../../../services/engine/storage/level.ts';
+import { Persistence } from '../../../services/engine/storage/persistence.ts';
 import { range } from '../../support/pipelines.ts';
 import { withSimulatedEngine } from '../../support/simulated-engine.ts';
 
@@ -115,3 +119,30 @@ test('a local checkpoint that is lost fails the job, and says so', () =>
     crashAnExecutor(world);
     await expect(rdd.count()).rejects.toThrow(/The local checkpoint of RDD \d+ is gone/);
   }));
+
+test('a local checkpoint of a cached RDD outlasts a shortage of memory', () =>
+  withSimulatedEngine({}, async ({ start }) => {
+    const sc = await start({ 'spark.executor.instances': '1', 'spark.memory.fraction': '0.001' });
+    const cached = (kb: number) =>
+      sc
+        .range(0, kb, 1, 1)
+        .map((x) => String(x).padEnd(1000))
+        .cache();
+    const rdd = cached(600);
+    await rdd.count();
+    await rdd.localCheckpoint().count();
+    await cached(600).count();
+    expect(await rdd.map(Number).collect()).toEqual(range(600));
+  }));
+
+test('a stored partition that its disk cannot read back is an ordinary failure, and is given up', async () => {
+  const file = { write() {}, close: async () => {}, read: () => Promise.reject(new Error('EIO')) };
+  const persistence = new Persistence(
+    { disk: { open: () => file, remove() {} } },
+    { executorId: 'a', folder: '/', budget: new MemoryBudget(0, 0) },
+  );
+  const block = { datasetId: 0, partition: 0 };
+  const recipe = { block, storage: storageOf('DISK_ONLY'), home: { executorId: 'a' }, copyTo: [] };
+  await expect(gather(persistence.keep(recipe, [[1]]))).rejects.toEqual(new Error('EIO'));
+  expect(persistence.takeChanges().at(-1)).toEqual({ block, executorId: 'a', isHeld: false });
+});
