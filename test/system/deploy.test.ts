@@ -1,4 +1,5 @@
 // A job's life under `minidoop submit`, in both deploy modes.
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startCluster } from 'minidoop';
 import { afterAll, expect, test } from 'vitest';
@@ -72,6 +73,18 @@ test.each(MODES)("in %s mode, a task's error shows the user's line and none of o
   expect(stderr.match(/^ +at .*/gm)).toEqual([expect.stringContaining(`${cwd}/job.ts:4:9`)]);
   expect((await reportOf(id)).diagnostics).toContain('Error: boom');
   await expectEnd(id, 'FAILED');
+});
+
+test.each(MODES)('in %s mode, a node with an old Node.js says what it needs', async (mode) => {
+  const disguise = join(await scratchFolder(), 'old.cjs');
+  await writeFile(disguise, "Object.defineProperty(process.versions, 'node', { value: '20.11.0' });");
+  const cwd = await scratchFolder();
+  await writeFiles(cwd, { 'job.ts': WITH_CONTEXT });
+  const conf = `spark.yarn.appMasterEnv.NODE_OPTIONS=--require ${disguise}`;
+  const program = start(['submit', '--deploy-mode', mode, '--conf', conf, 'job.ts'], cwd);
+  const { exitCode, stderr } = await program.outcome;
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(/^\S+ has Node.js 20.11.0, but minidoop needs 26 or later: .*--node-archive\.$/m);
 });
 
 test('a driver that is killed in its container fails the application', async () => {

@@ -14,9 +14,8 @@ import { type EngineSettings, engineSettings } from '../settings.ts';
 import type { Cluster } from './application.ts';
 import { ENV_PREFIXES, launchEnvironment, variablesUnder, WITH_PATH } from './environment.ts';
 import { type Attachment, containerFile, NODE_FOLDER, type StagedFiles, stageFiles } from './files.ts';
+import { LAUNCHER, LAUNCHER_FILE, PROGRAM_FILE } from './launcher.ts';
 
-/** Holds the ApplicationMaster and the executor, and needs nothing but Node.js. */
-export const PROGRAM_FILE = 'minidoop-container.mjs';
 /** Staged with the program that reads it, so the two always match. */
 const SETUP_FILE = 'minidoop-setup.json';
 const SECRET_ALIAS = 'minidoop.engine.secret';
@@ -66,11 +65,12 @@ export async function stage<S extends Staging>(
   const { stagingDir } = draft;
   await hdfs.mkdirs(stagingDir, { mode: 0o700 });
   const files = { ...draft.files, ...(await stageFiles(host.disk, hdfs, stagingDir, attachments)) };
-  if (program) {
-    const path = posix.join(stagingDir, PROGRAM_FILE);
-    await hdfs.writeFile(path, program);
-    files[PROGRAM_FILE] = await containerFile(hdfs, path);
-  }
+  const add = async (name: string, content: Buffer | string): Promise<void> => {
+    const path = posix.join(stagingDir, name);
+    await hdfs.writeFile(path, content);
+    files[name] = await containerFile(hdfs, path);
+  };
+  if (program) await Promise.all([add(PROGRAM_FILE, program), add(LAUNCHER_FILE, LAUNCHER)]);
   const setup = { ...draft, files };
   await hdfs.writeFile(posix.join(stagingDir, SETUP_FILE), JSON.stringify(setup));
   return setup;
@@ -96,7 +96,7 @@ export async function specOf(
   const node = NODE_FOLDER in setup.files ? `${NODE_FOLDER}/*/bin/node` : 'node';
   const variables = variablesUnder(ENV_PREFIXES[role === 'executor' ? role : 'master'], config);
   return {
-    command: `${WITH_PATH} ${node} ${flags.join(' ')} ${PROGRAM_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
+    command: `${WITH_PATH} ${node} ${flags.join(' ')} ${LAUNCHER_FILE} ${role} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr`,
     environment: launchEnvironment({ ...ALLOCATOR_VARIABLES, ...variables }, setup.nodeDir),
     files: {
       ...setup.files,
