@@ -45,5 +45,5 @@ await build({
 if (process.argv.includes('--types')) {
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly'];
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], { stdio: 'inherit' });
-  rmSync('dist/types/examples', { recursive: true });
+  for (const folder of ['examples', 'test']) rmSync(`dist/types/${folder}`, { recursive: true, force: true });
 }

@@ -8,6 +8,7 @@ import { encodeSlices, ranged, sliced } from './rdd/dataset.ts';
 import type { Engine } from './rdd/engine.ts';
 import { type Derived, Lineage } from './rdd/lineage.ts';
 import { union } from './rdd/narrow.ts';
+import type { PairHint } from './rdd/pair-hint.ts';
 import { RDD } from './rdd/rdd.ts';
 import { textInput, wholeTextInput } from './rdd/text-input.ts';
 import type { Widened } from './rdd/widened.ts';
@@ -52,7 +53,7 @@ export class Context implements EngineObject {
     return this.#rdd((engine) => wholeTextInput(engine, path, minPartitions));
   }
 
-  parallelize<T>(records: Iterable<T>, numSlices: number = this.defaultParallelism): RDD<T> {
+  parallelize<T>(records: Iterable<T | PairHint>, numSlices: number = this.defaultParallelism): RDD<T> {
     checkPartitionCount('numSlices', numSlices);
     const slices = encodeSlices([...records], numSlices);
     return this.#rdd((engine) => sliced(engine, slices));
@@ -142,6 +143,10 @@ export class Context implements EngineObject {
   /** Cancels running jobs, finishes the application and removes its staging folder. */
   stop(): Promise<void> {
     return this.#driver.stop();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.stop();
   }
 
   [travelsAs](): Travel {

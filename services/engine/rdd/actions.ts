@@ -174,7 +174,7 @@ export class Actions<T> implements EngineObject {
     await this.#runFor({ kind: 'foreach', f });
   }
 
-  async foreachPartition(f: (records: IterableIterator<T>) => unknown): Promise<void> {
+  async foreachPartition(f: (records: IteratorObject<T>) => unknown): Promise<void> {
     checkAnyFunction('foreachPartition', f);
     await this.#runFor({ kind: 'foreachPartition', f });
   }

@@ -9,6 +9,7 @@ import type { Engine } from './engine.ts';
 import { Keeping } from './keeping.ts';
 import type { Derived } from './lineage.ts';
 import { cartesian, coalesced, repartitioned, union, withIndex, withUniqueId, zipped } from './narrow.ts';
+import type { Item, PairHint } from './pair-hint.ts';
 import { checkPartitioning, choosePartitioner, type Partitioning } from './partitioners.ts';
 import { sortedByKey } from './sorted.ts';
 import type { Widened } from './widened.ts';
@@ -18,11 +19,11 @@ type Produced<U> = Iterable<U> | AsyncIterable<U> | Promise<Iterable<U> | AsyncI
 
 /** A collection that is spread over the cluster. Its operators describe another, and compute nothing yet. */
 export class RDD<T> extends Keeping<T> {
-  map<U>(f: (record: T) => U): RDD<U> {
+  map<U>(f: (record: T) => U | PairHint): RDD<U> {
     return this.#step({ kind: 'map', f });
   }
 
-  flatMap<U>(f: (record: T) => Iterable<U>): RDD<U> {
+  flatMap<U extends Item>(f: (record: T) => Iterable<U>): RDD<U> {
     return this.#step({ kind: 'flatMap', f });
   }
 
@@ -32,7 +33,7 @@ export class RDD<T> extends Keeping<T> {
     return this.#step({ kind: 'filter', f }, true);
   }
 
-  keyBy<K>(f: (record: T) => K): RDD<[K, T]> {
+  keyBy<K>(f: (record: T) => K | PairHint): RDD<[K, T]> {
     return this.#step({ kind: 'keyBy', f });
   }
 
@@ -44,22 +45,25 @@ export class RDD<T> extends Keeping<T> {
     return this.#transform({ kind: 'values' });
   }
 
-  mapValues<K, V, U>(this: Pairs<K, V>, f: (value: V) => U): RDD<[K, U]> {
+  mapValues<K, V, U>(this: Pairs<K, V>, f: (value: V) => U | PairHint): RDD<[K, U]> {
     return this.#step({ kind: 'mapValues', f }, true);
   }
 
-  flatMapValues<K, V, U>(this: Pairs<K, V>, f: (value: V) => Iterable<U>): RDD<[K, U]> {
+  flatMapValues<K, V, U extends Item>(this: Pairs<K, V>, f: (value: V) => Iterable<U>): RDD<[K, U]> {
     return this.#step({ kind: 'flatMapValues', f }, true);
   }
 
   /** `f` may be async, or a generator. `preservesPartitioning` promises that it changes no key. */
-  mapPartitions<U>(f: (records: IterableIterator<T>) => Produced<U>, preservesPartitioning = false): RDD<U> {
+  mapPartitions<U extends Item>(
+    f: (records: IteratorObject<T>) => Produced<U>,
+    preservesPartitioning = false,
+  ): RDD<U> {
     checkAnyFunction('mapPartitions', f);
     return this.#transform({ kind: 'mapPartitions', f }, preservesPartitioning);
   }
 
-  mapPartitionsWithIndex<U>(
-    f: (index: number, records: IterableIterator<T>) => Produced<U>,
+  mapPartitionsWithIndex<U extends Item>(
+    f: (index: number, records: IteratorObject<T>) => Produced<U>,
     preservesPartitioning = false,
   ): RDD<U> {
     checkAnyFunction('mapPartitionsWithIndex', f);
@@ -110,9 +114,9 @@ export class RDD<T> extends Keeping<T> {
     );
   }
 
-  zipPartitions<U, R>(
+  zipPartitions<U, R extends Item>(
     other: RDD<U>,
-    f: (own: IterableIterator<T>, others: IterableIterator<U>) => Produced<R>,
+    f: (own: IteratorObject<T>, others: IteratorObject<U>) => Produced<R>,
   ): RDD<R> {
     checkAnyFunction('zipPartitions', f);
     return this.#deriveWith('zipPartitions', [other], (engine, parents) =>
@@ -205,7 +209,7 @@ export class RDD<T> extends Keeping<T> {
     return this.#meet('groupByKey', [], partitioning);
   }
 
-  groupBy<K>(f: (record: T) => K, partitioning?: Partitioning<NoInfer<K>>): RDD<[K, T[]]> {
+  groupBy<K>(f: (record: T) => K | PairHint, partitioning?: Partitioning<NoInfer<K>>): RDD<[K, T[]]> {
     checkFunction('groupBy', f);
     return this.keyBy(f).groupByKey(partitioning);
   }
