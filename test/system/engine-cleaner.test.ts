@@ -31,7 +31,8 @@ test('a loop leaves only the shuffle files that its RDDs can still use', async (
   }
   await expect.poll(filesLeft, { timeout: 30_000 }).toBe(2);
 
-  await sc.range(0, 4, 1, 1).persist('DISK_ONLY').repartition(1).count();
+  const countOnce = () => sc.range(0, 4, 1, 1).repartition(1).count();
+  await countOnce();
   await expect.poll(filesLeft, { timeout: 30_000 }).toBe(2);
 
   const failures = [];

@@ -42,19 +42,18 @@ export class DagScheduler {
   #nowMs = 0;
   #alarmAtMs = Number.POSITIVE_INFINITY;
   #nextTaskId = 0;
-  #effects: Effect[] = [];
+  readonly #effects: Effect[] = [];
 
   constructor(private readonly limits: Limits) {
     this.#dispatcher = new Dispatcher(limits, this.#cores, (...choice) => this.#launch(...choice));
   }
 
   handle(event: SchedulerEvent, nowMs: number): Effect[] {
-    this.#effects = [];
     this.#nowMs = nowMs;
     this.#apply(event);
     if (this.#needsChanged) this.#replan();
     for (const run of this.#runnable) this.#wakeAt(this.#dispatcher.dispatch(run, nowMs));
-    return this.#effects;
+    return this.#effects.splice(0);
   }
 
   /** The tasks that could run now: all of them, and those that have no core. */
