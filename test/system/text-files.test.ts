@@ -1,5 +1,5 @@
 // On real executors, because zlib works on threads that the simulator knows nothing of.
-import { deflateSync, gunzipSync, gzipSync } from 'node:zlib';
+import { deflateSync, gunzipSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { startCluster } from 'minidoop';
 import { createContext } from 'minidoop/engine';
 import { afterAll, expect, test } from 'vitest';
@@ -30,6 +30,14 @@ test('a compressed file is one partition, with all of its members', async () => 
   expect(await sc.wholeTextFiles('/mixed/[bc]*').values().collect()).toEqual([text, '']);
 });
 
+test('a .zst file is read with all of its frames', async () => {
+  await fs.writeFile(
+    '/frames.zst',
+    ['\ufeffhalf a', ' line\r\n', text].map((part) => zstdCompressSync(part)),
+  );
+  expect(await sc.textFile('/frames.zst', 9).glom().collect()).toEqual([['half a line', ...lines]]);
+});
+
 test('saveAsTextFile packs with gzip, empty partitions too', async () => {
   await sc.parallelize(lines, 1).union(sc.parallelize([], 1)).saveAsTextFile('/saved', 'gzip');
   const parts = await fs.glob('/saved/part*');
@@ -46,6 +54,9 @@ test.each([
   ['/cut.gz', packed.subarray(0, -20), 'unexpected end of file'],
   ['/checksum.gz', Buffer.concat([packed.subarray(0, -8), Buffer.alloc(8)]), 'incorrect data check'],
   ['/plain.gz', text, 'incorrect header check'],
+  ['/cut.zst', zstdCompressSync(text).subarray(0, -20), 'unexpected end of file'],
+  ['/plain.zst', text, 'Unknown frame descriptor'],
+  ['/packed.ZST', zstdCompressSync(text), 'It is compressed with Zstandard'],
   ['/plain.bz2', text, 'The file is damaged or cut short'],
   ['/cut.bz2', 'BZh91AY&SY', 'The file is damaged or cut short'],
   ['/plain.snappy', text, "The file is not in Hadoop's block format"],

@@ -13,6 +13,8 @@ import type { Executor, Launch, Outcome, Task } from '../scheduler/types.ts';
 import { dismissed, Mailbox } from './mailbox.ts';
 
 const MAX_INLINE_RECIPE_BYTES = 256 * 1024;
+const CLOSED_REASON =
+  "its connection closed. If it crashed or ran out of memory, its container's log says so.";
 
 type RunningTask = {
   readonly task: Task;
@@ -132,7 +134,7 @@ export class ExecutorLinks {
     };
     this.#byId.set(id, link);
     this.#byCaller.set(caller, link);
-    void caller.disconnected.then(() => this.writeOff(id, 'its connection closed'));
+    void caller.disconnected.then(() => this.writeOff(id, CLOSED_REASON));
     this.observer.added(executor);
   }
 

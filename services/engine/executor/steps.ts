@@ -8,7 +8,7 @@ type Template = (f: string, rest: string) => string;
 
 const TEMPLATES: Readonly<Record<Step['kind'], Template>> = {
   map: (f, rest) => `record = ${f}(record); ${rest}`,
-  filter: (f, rest) => `if (${f}(record)) { ${rest} }`,
+  filter: (f, rest) => `if (isYes(${f}(record))) { ${rest} }`,
   flatMap: (f, rest) => forEachItem(`${f}(record)`, `let record = item; ${rest}`),
   keyBy: (f, rest) => `record = [${f}(record), record]; ${rest}`,
   asKey: (_, rest) => `record = [record, null]; ${rest}`,
@@ -77,9 +77,10 @@ function compile<Output>(
       yield ${take};
     }
     //# sourceURL=minidoop:${name}`;
-  const build = new Function('asPair', 'lazily', ...steps.map((_, index) => `f${index}`), source);
+  const build = new Function('asPair', 'isYes', 'lazily', ...steps.map((_, index) => `f${index}`), source);
   const loop: Loop<Output> = build(
     asPair,
+    isYes,
     lazily,
     ...steps.map((step) => ('f' in step ? step.f : undefined)),
   );
@@ -87,6 +88,13 @@ function compile<Output>(
     const [first, second] = [new Batcher(), new Batcher()];
     for await (const batch of input) yield* loop(batch, first, second);
   };
+}
+
+function isYes(answer: unknown): boolean {
+  if (typeof answer === 'boolean') return answer;
+  if (answer instanceof Promise)
+    throw new TypeError('filter cannot wait for a promise. Use mapPartitions, which can.');
+  return Boolean(answer);
 }
 
 function* lazily(result: Iterable<unknown> | undefined): Iterator<unknown> {

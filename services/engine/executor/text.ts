@@ -8,6 +8,7 @@ const BYTE_ORDER_MARK = '\ufeff';
 const REFUSED_STARTS = [
   [/^(fffe|feff|0000feff)/, 'It is in UTF-16 or UTF-32. Convert it to UTF-8, as with iconv.'],
   [/^1f8b/, 'It is compressed with gzip, so its name must end in .gz.'],
+  [/^28b52ffd/, 'It is compressed with Zstandard, so its name must end in .zst.'],
 ] as const;
 
 export function decode(bytes: Buffer): string {

@@ -5,7 +5,7 @@ import { encodeValue } from '../records/codec.ts';
 import { typeName } from '../records/exact.ts';
 import { KeyIndex } from '../records/key-index.ts';
 import type { SortKey } from '../records/order.ts';
-import { checkAnyFunction, checkCount, checkFlag, checkFunction } from './arguments.ts';
+import { checkAnyFunction, checkCount, checkFlag, checkFunction, checkKeyFunction } from './arguments.ts';
 import { transformed } from './dataset.ts';
 import { debugString } from './debug-string.ts';
 import type { Engine } from './engine.ts';
@@ -190,7 +190,7 @@ export class Actions<T> implements EngineObject {
 
   async #ranked(name: string, ranking: Ranking): Promise<T[]> {
     checkCount(name, ranking.count);
-    if (ranking.keyOf !== undefined) checkFunction(name, ranking.keyOf);
+    if (ranking.keyOf !== undefined) checkKeyFunction(name, ranking.keyOf);
     return this.#act((engine, dataset) => takeOrdered(engine, name, dataset, ranking) as Promise<T[]>);
   }
 

@@ -17,6 +17,15 @@ export function checkFunction(operator: string, ...functions: unknown[]): void {
   }
 }
 
+/** `Array.prototype.sort` takes a comparison, which here would give each record the key NaN. */
+export function checkKeyFunction(operator: string, keyOf: (record: never) => unknown): void {
+  checkFunction(operator, keyOf);
+  if (keyOf.length < 2) return;
+  throw new TypeError(
+    `${operator} needs a function of one record that gives its key, not a comparison of two`,
+  );
+}
+
 export function checkPartitionCount(name: string, count: number | undefined): void {
   if (count === undefined || (Number.isInteger(count) && count >= 1 && count <= MAX_PARTITIONS)) return;
   throw new RangeError(`${name} must be a whole number from 1 to ${MAX_PARTITIONS}, but is ${count}`);

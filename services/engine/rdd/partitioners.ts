@@ -1,9 +1,11 @@
 // The partitioners that users name, and the one that an operator takes when they name none.
 
+import { type EngineObject, type Travel, travelsAs } from '../code.ts';
 import type { Dataset } from '../dataset.ts';
 import type { CustomPartitioner, Partitioner } from '../plan.ts';
 import type { SortKey } from '../records/order.ts';
 import { partitionFunction } from '../shuffle/partitioner.ts';
+import type { Reference } from '../variables/handles.ts';
 import { type Actions, lineageOf } from './actions.ts';
 import { checkFlag, checkFunction, checkPartitionCount } from './arguments.ts';
 import type { Engine } from './engine.ts';
@@ -12,13 +14,23 @@ import { sampleRanges } from './sorted.ts';
 
 const resolveKey: unique symbol = Symbol('resolve');
 
-export class HashPartitioner implements CustomPartitioner {
+export class HashPartitioner implements CustomPartitioner, EngineObject {
   constructor(readonly numPartitions: number) {
     checkPartitionCount('numPartitions', numPartitions);
   }
 
   getPartition(key: unknown): number {
     return partitionFunction({ kind: 'hash', partitionCount: this.numPartitions })(key);
+  }
+
+  [travelsAs](): Travel {
+    if (this.constructor !== HashPartitioner) {
+      return { kind: 'refused', reason: 'extends HashPartitioner. Keep one in a property instead' };
+    }
+    return {
+      kind: 'reference',
+      reference: { kind: 'hash', partitionCount: this.numPartitions } satisfies Reference,
+    };
   }
 }
 

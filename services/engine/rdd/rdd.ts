@@ -2,7 +2,14 @@ import type { Dataset } from '../dataset.ts';
 import type { Aggregator, Meeting, Operator, Partitioner, Step } from '../plan.ts';
 import type { SortKey } from '../records/order.ts';
 import { folding, lineageKey, lineageOf } from './actions.ts';
-import { checkAnyFunction, checkFlag, checkFunction, checkPartitionCount, checkWeight } from './arguments.ts';
+import {
+  checkAnyFunction,
+  checkFlag,
+  checkFunction,
+  checkKeyFunction,
+  checkPartitionCount,
+  checkWeight,
+} from './arguments.ts';
 import { combined, met, partitioned } from './by-key.ts';
 import { itemAt, transformed, transformedInPlace } from './dataset.ts';
 import type { Engine } from './engine.ts';
@@ -287,7 +294,7 @@ export class RDD<T> extends Keeping<T> {
 
   /** Records with equal keys keep their order. */
   sortBy(keyOf: (record: T) => SortKey, ascending = true, numPartitions?: number): RDD<T> {
-    checkFunction('sortBy', keyOf);
+    checkKeyFunction('sortBy', keyOf);
     return this.keyBy(keyOf).#sort<[SortKey, T]>('sortBy', ascending, numPartitions).values();
   }
 

@@ -9,6 +9,7 @@ type Properties = readonly (readonly [name: string, value: unknown])[];
 type Description =
   | readonly ['negativeZero']
   | readonly ['utf16', Buffer]
+  | readonly ['float16', Float32Array]
   | readonly ['array', Properties, length: number]
   | readonly ['object' | 'objectWithoutPrototype', Properties];
 
@@ -79,6 +80,8 @@ function exactObject(value: object, depth: number): unknown {
       return new Described(['objectWithoutPrototype', propertiesOf(value, depth)]);
     case Map.prototype:
       return new Map(exact([...(value as Map<unknown, unknown>)], depth) as [unknown, unknown][]);
+    case Float16Array.prototype:
+      return new Described(['float16', new Float32Array(value as Float16Array)]);
     case Set.prototype:
       return new Set(exact([...(value as Set<unknown>)], depth) as unknown[]);
     default:
@@ -135,6 +138,8 @@ function rebuild(description: Description): unknown {
       return -0;
     case 'utf16':
       return description[1].toString('utf16le');
+    case 'float16':
+      return new Float16Array(description[1]);
     case 'array':
       return withProperties(new Array(description[2]), description[1]);
     case 'object':

@@ -2,7 +2,10 @@
 import { type EngineObject, type Travel, travelsAs } from '../code.ts';
 import type { Aggregator } from '../plan.ts';
 
-export type VariableReference = Readonly<{ kind: 'broadcast' | 'accumulator'; id: number }>;
+/** What travels in the place of one of the engine's own objects. */
+export type Reference =
+  | Readonly<{ kind: 'broadcast' | 'accumulator'; id: number }>
+  | Readonly<{ kind: 'hash'; partitionCount: number }>;
 
 /** A value that each executor fetches once, however many stages use it. Treat it as read-only. */
 export class Broadcast<T> implements EngineObject {
@@ -32,7 +35,7 @@ export class Broadcast<T> implements EngineObject {
 
   [travelsAs](): Travel {
     if (!this.#held) return { kind: 'refused', reason: 'is a broadcast that has been destroyed' };
-    return { kind: 'reference', reference: { kind: 'broadcast', id: this.id } satisfies VariableReference };
+    return { kind: 'reference', reference: { kind: 'broadcast', id: this.id } satisfies Reference };
   }
 }
 
@@ -63,6 +66,6 @@ export class Accumulator<Term, Total = Term> implements EngineObject {
   }
 
   [travelsAs](): Travel {
-    return { kind: 'reference', reference: { kind: 'accumulator', id: this.id } satisfies VariableReference };
+    return { kind: 'reference', reference: { kind: 'accumulator', id: this.id } satisfies Reference };
   }
 }

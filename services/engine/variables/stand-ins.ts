@@ -1,9 +1,11 @@
-// What a function finds on an executor where the driver had a broadcast or an accumulator.
+// What a function finds on an executor where the driver had a broadcast, an accumulator or a HashPartitioner.
+
 import type { RpcClient } from '../../../shared/rpc/client.ts';
 import type { CodeUnpacker } from '../code.ts';
 import { type Totalling, totallingOf } from '../operators/aggregators.ts';
 import type { Aggregator } from '../plan.ts';
-import type { VariableReference } from './handles.ts';
+import { partitionFunction } from '../shuffle/partitioner.ts';
+import type { Reference } from './handles.ts';
 import type { Update, VariableProtocol } from './shared-variables.ts';
 
 /** Gathers what one task adds. */
@@ -44,8 +46,11 @@ export class VariableLoader {
   async unpack(packed: Buffer): Promise<Unpacked> {
     const broadcasts: { readonly id: number; value?: unknown }[] = [];
     const accumulators: LocalAccumulator[] = [];
-    const value = await this.unpacker.unpack(packed, (reference) => {
-      const { kind, id } = reference as VariableReference;
+    const value = await this.unpacker.unpack(packed, (sent) => {
+      const reference = sent as Reference;
+      if (reference.kind === 'hash')
+        return { numPartitions: reference.partitionCount, getPartition: partitionFunction(reference) };
+      const { kind, id } = reference;
       if (kind === 'broadcast') broadcasts.push({ id, value: undefined });
       else accumulators.push(new LocalAccumulator(id));
       return (kind === 'broadcast' ? broadcasts : accumulators).at(-1);

@@ -89,5 +89,10 @@ test('a failed job names its cause, leaves no output, and spares the context', (
     await expect(numbers.take(-1)).rejects.toThrow('take needs a whole number');
     expect(() => sc.parallelize([1], 0)).toThrow('numSlices must be a whole number');
     expect(() => numbers.map(undefined)).toThrow('map needs a function');
+    expect(() => numbers.sortBy((a, b) => b - a)).toThrow('not a comparison of two');
+    await expect(numbers.top(1, (a, b) => b - a)).rejects.toThrow('not a comparison of two');
+    await expect(numbers.filter(() => Promise.resolve(false)).count()).rejects.toThrow(
+      'cannot wait for a promise',
+    );
     expect(await numbers.count()).toBe(2000);
   }));

@@ -23,6 +23,7 @@ describe('records', () => {
       'bytes of each class',
       [Buffer.from('ab'), Uint8Array.of(1), Float64Array.of(-0, 1.5), BigInt64Array.of(-1n)],
     ],
+    ['half-precision numbers', Float16Array.of(-0, 0.1, 65504, Number.NaN)],
     ['a view of a larger array', Int32Array.of(1, 2, 3, 4).subarray(1, 3)],
     ['dates', [new Date(0), new Date(-1), new Date(8.64e15), new Date(-8.64e15 + 1)]],
     ['a pattern', /a+\//giu],

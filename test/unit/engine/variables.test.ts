@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createCodePacker } from '../../../services/engine/edge/code/packer.ts';
 import { createCodeUnpacker } from '../../../services/engine/edge/code/unpacker.ts';
+import { HashPartitioner } from '../../../services/engine/rdd/partitioners.ts';
 import { withSimulatedEngine } from '../../support/simulated-engine.ts';
 
 /** Functions really travel, so executors see stand-ins and not the driver's own objects. */
@@ -57,4 +58,17 @@ test('accumulators count each task once, though it failed halfway or its output 
     await expect(sums.foreach(() => total.value)).rejects.toThrow('Only the driver can read');
     await expect(sums.foreach(() => total.add(1n))).rejects.toThrow('Cannot add a value of type bigint');
     expect(await sums.count()).toBe(2);
+  }));
+
+test("a user's partitioner may use a HashPartitioner, but not extend it", () =>
+  withSimulatedEngine({ code: realCode() }, async ({ start }) => {
+    const pairs = (await start()).range(0, 4).keyBy((x) => [x, 'any']);
+    const hash = new HashPartitioner(2);
+    const byFirst = { numPartitions: 2, getPartition: ([first]) => hash.getPartition(first) };
+    expect(await pairs.partitionBy(byFirst).values().glom().collect()).toEqual([
+      [0, 2],
+      [1, 3],
+    ]);
+    const heir = new (class extends HashPartitioner {})(2);
+    await expect(pairs.partitionBy(heir).count()).rejects.toThrow('extends HashPartitioner');
   }));

@@ -4,7 +4,8 @@ import { sourceText } from './function-finder.ts';
 
 const CLONED_PROTOTYPES = new Set<unknown>(
   [
-    ...[Date, RegExp, ArrayBuffer, DataView, Float32Array, Float64Array, BigInt64Array, BigUint64Array],
+    ...[Date, RegExp, ArrayBuffer, DataView, BigInt64Array, BigUint64Array],
+    ...[Float16Array, Float32Array, Float64Array],
     ...[Int8Array, Int16Array, Int32Array, Uint8Array, Uint8ClampedArray, Uint16Array, Uint32Array],
   ].map(({ prototype }) => prototype),
 );
