@@ -1,3 +1,2 @@
-import manifest from '../../package.json' with { type: 'json' };
-
-export const LEAST_NODE_MAJOR = Number(/\d+/.exec(manifest.engines.node));
+/** As `engines` in package.json says. */
+export const LEAST_NODE_MAJOR = 26;

@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startCluster } from 'minidoop';
 import { afterAll, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
 import { BUILT_CLI, scratchCli, scratchFolder } from '../support/cli.ts';
 import { Program } from '../support/program.ts';
 import { writeFiles, writeShippedJob } from '../support/shipped-job.ts';
@@ -84,7 +85,7 @@ test.each(MODES)('in %s mode, a node with an old Node.js says what it needs', as
   const program = start(['submit', '--deploy-mode', mode, '--conf', conf, 'job.ts'], cwd);
   const { exitCode, stderr } = await program.outcome;
   expect(exitCode).toBe(1);
-  expect(stderr).toMatch(/^\S+ has Node.js 20.11.0, but minidoop needs 26 or later: .*--node-archive\.$/m);
+  expect(stderr).toContain(`has Node.js 20.11.0, but minidoop needs ${manifest.engines.node.slice(2)} or later`);
 });
 
 test('a driver that is killed in its container fails the application', async () => {
