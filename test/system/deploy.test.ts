@@ -85,7 +85,9 @@ test.each(MODES)('in %s mode, a node with an old Node.js says what it needs', as
   const program = start(['submit', '--deploy-mode', mode, '--conf', conf, 'job.ts'], cwd);
   const { exitCode, stderr } = await program.outcome;
   expect(exitCode).toBe(1);
-  expect(stderr).toContain(`has Node.js 20.11.0, but minidoop needs ${manifest.engines.node.slice(2)} or later`);
+  expect(stderr).toContain(
+    `has Node.js 20.11.0, but minidoop needs ${manifest.engines.node.slice(2)} or later`,
+  );
 });
 
 test('a driver that is killed in its container fails the application', async () => {

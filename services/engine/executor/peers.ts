@@ -17,9 +17,9 @@ export class Peers<P extends Protocol> {
   ) {}
 
   at({ executorId, address }: Peer): RpcClient<P> {
-    const client =
-      this.#clients.get(executorId) ?? new RpcClient(this.host, this.protocol, { address, ...this.access });
-    this.#clients.set(executorId, client);
-    return client;
+    return this.#clients.getOrInsertComputed(
+      executorId,
+      () => new RpcClient(this.host, this.protocol, { address, ...this.access }),
+    );
   }
 }

@@ -25,7 +25,7 @@ export class Plans {
   }
 
   giveBack(plan: LoadedPlan): void {
-    this.#idle.set(plan.stageId, [...(this.#idle.get(plan.stageId) ?? []), plan]);
+    this.#idle.getOrInsert(plan.stageId, []).push(plan);
     const [oldest = plan.stageId] = this.#idle.keys();
     if (this.#idle.size > STAGES_KEPT) this.#idle.delete(oldest);
   }

@@ -230,7 +230,7 @@ export class DagScheduler {
     for (const job of this.#jobs.values()) {
       const needed = new Set([job.stage]);
       for (const stage of needed) {
-        jobsByStage.set(stage, (jobsByStage.get(stage) ?? new Set<Job>()).add(job));
+        jobsByStage.getOrInsert(stage, new Set()).add(job);
         const unfinished = this.#recipes
           .parentsOf(stage)
           .filter((parent) => !this.#outputs.isComplete(parent));

@@ -55,7 +55,7 @@ export class StageRun {
   }
 
   launched(task: Task): void {
-    this.#running.set(task.index, (this.#running.get(task.index) ?? new Set<Task>()).add(task));
+    this.#running.getOrInsert(task.index, new Set()).add(task);
   }
 
   /** Returns its twins, which are no longer wanted. */

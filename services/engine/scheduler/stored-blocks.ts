@@ -22,9 +22,7 @@ export class StoredBlocks {
   }
 
   add({ datasetId, partition }: BlockId, executor: Executor): void {
-    const partitions = this.#holders.get(datasetId) ?? new Map<number, Set<Executor>>();
-    partitions.set(partition, (partitions.get(partition) ?? new Set<Executor>()).add(executor));
-    this.#holders.set(datasetId, partitions);
+    this.#holders.getOrInsert(datasetId, new Map()).getOrInsert(partition, new Set()).add(executor);
   }
 
   /** Returns whether that was the last copy. */

@@ -53,11 +53,7 @@ export class TaskQueue {
     for (const index of this.#arrivals.splice(0)) {
       this.#all.push(index);
       const places = this.preferredPlaces(index);
-      for (const place of places) {
-        const line = this.#byPlace.get(place) ?? new Heap<number>();
-        this.#byPlace.set(place, line);
-        line.push(index);
-      }
+      for (const place of places) this.#byPlace.getOrInsertComputed(place, () => new Heap()).push(index);
       if (!places.some((place) => this.cores.hasExecutorAt(place))) this.#homeless.push(index);
     }
   }

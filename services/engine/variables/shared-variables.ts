@@ -58,9 +58,9 @@ export class SharedVariables {
 
   /** A share of a stage may succeed again, when its output was lost. Only its first success counts. */
   accumulate(stage: Stage, index: number, updates: Buffer): void {
-    const counted = this.#countedShares.get(stage) ?? new Set();
+    const counted = this.#countedShares.getOrInsert(stage, new Set());
     if (counted.has(index)) return;
-    this.#countedShares.set(stage, counted.add(index));
+    counted.add(index);
     for (const [id, total] of decodeBatch(updates) as Update[]) {
       const tally = this.#tallies.get(id);
       if (tally) tally.total = totallingOf(tally.aggregator).merge(tally.total, total);

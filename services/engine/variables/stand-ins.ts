@@ -67,9 +67,7 @@ export class VariableLoader {
   }
 
   #load(id: number): Promise<unknown> {
-    const loading = this.#fetched.get(id) ?? this.#fetch(id);
-    this.#fetched.set(id, loading);
-    return loading;
+    return this.#fetched.getOrInsertComputed(id, () => this.#fetch(id));
   }
 
   async #fetch(id: number): Promise<unknown> {
