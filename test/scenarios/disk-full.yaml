@@ -5,7 +5,7 @@ steps:
   - fault: { kind: disk-full, target: writer.pipeline2 }
   - finish: writer
   - expect: { replicas: 3, of: /data/a, within: 60s }
-  - fault: { kind: disk-full, target: 'dn1,dn2,dn3,dn4' }
+  - fault: { kind: disk-full, target: "dn1,dn2,dn3,dn4" }
   - write: { path: /data/b, size: 200k }
     fails: IOException
   - expect: { readable: /data/a }
