@@ -1,6 +1,6 @@
 // Lines as Hadoop reads them: ended by LF, CR or CRLF.
 import type { FileReader } from '../../../shared/hdfs/index.ts';
-import { decode, decodeFileStart, tooLong } from './text.ts';
+import { decodeFileStart, tooLong } from './text.ts';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -26,10 +26,10 @@ export async function* linesOf(
   chunks: AsyncIterable<Buffer>,
   { atFileStart, maxLineBytes }: Readonly<{ atFileStart: boolean; maxLineBytes: number }>,
 ): AsyncIterable<string[]> {
-  let toText = atFileStart ? decodeFileStart : decode;
+  let isStart = atFileStart;
   for await (const bytes of wholeLines(chunks, maxLineBytes)) {
-    yield splitLines(toText(bytes));
-    toText = decode;
+    yield splitLines(isStart ? decodeFileStart(bytes) : bytes.toString());
+    isStart = false;
   }
 }
 

@@ -1,5 +1,4 @@
 // From a file's bytes to strings. Text is UTF-8, and as in Spark a byte that isn't becomes U+FFFD.
-import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { formatBytes } from '../../../shared/util/sizes.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
@@ -11,16 +10,10 @@ const REFUSED_STARTS = [
   [/^28b52ffd/, 'It is compressed with Zstandard, so its name must end in .zst.'],
 ] as const;
 
-export function decode(bytes: Buffer): string {
-  // Beyond ASCII, V8's own decoder is several times slower than this detour.
-  if (isAscii(bytes) || !isUtf8(bytes)) return bytes.toString();
-  return transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
-}
-
 export function decodeFileStart(bytes: Buffer): string {
   const start = bytes.toString('hex', 0, 4);
   for (const [pattern, reason] of REFUSED_STARTS) if (pattern.test(start)) throw new Error(reason);
-  const text = decode(bytes);
+  const text = bytes.toString();
   return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
 }
 

@@ -8,15 +8,22 @@ const SLOT_BYTES = 8;
 
 /** Weighs a stream of records cheaply: it measures every one of large records, and only some of small ones. */
 export class RecordGauge {
-  #stride = MAX_STRIDE;
+  /** How many records the last measured one stands for. */
+  stride = MAX_STRIDE;
   #untilNext = 0;
   #lastBytes = 0;
 
   weigh(record: unknown): number {
     if (this.#untilNext-- > 0) return this.#lastBytes;
-    this.#lastBytes = SLOT_BYTES + estimateBytes(record);
-    this.#stride = Math.min(this.#stride, Math.ceil(STRIDE_BYTES / this.#lastBytes));
-    this.#untilNext = this.#stride - 1;
+    this.#lastBytes = this.measure(record);
+    this.#untilNext = this.stride - 1;
     return this.#lastBytes;
+  }
+
+  /** For a caller that counts the strides itself. */
+  measure(record: unknown): number {
+    const sizeBytes = SLOT_BYTES + estimateBytes(record);
+    this.stride = Math.min(this.stride, Math.ceil(STRIDE_BYTES / sizeBytes));
+    return sizeBytes;
   }
 }

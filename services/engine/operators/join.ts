@@ -6,7 +6,7 @@ import { ABSENT } from '../records/key-index.ts';
 import { asPair, columnsOf, sameKey } from '../records/keys.ts';
 import { Backlog } from './keyed/backlog.ts';
 import { byKey, type Input, type Table } from './keyed/by-key.ts';
-import { Groups, type Side, type ValuesByEntry } from './keyed/groups.ts';
+import { Groups, NOT_ONE, type Side, type ValuesByEntry } from './keyed/groups.ts';
 import { type Placed, PlacedBatcher } from './keyed/placed.ts';
 import type { Run } from './keyed/run.ts';
 
@@ -14,7 +14,6 @@ import type { Run } from './keyed/run.ts';
 const MAX_IMBALANCE = 4;
 /** Puts the held records that have no partner after all that were streamed. */
 const LAST_PLACES = 2 ** 52;
-const NO_PARTNER = [undefined];
 
 /** Which records a join gives: those with partners, and each input's without. */
 export type JoinKind = Readonly<{
@@ -72,14 +71,19 @@ class JoinTable extends Groups implements Table {
     const sizeBytes = held.valueBytes + estimateBytes(records) / records.length;
     const { keys, values } = columnsOf(records);
     const entries = index.find(keys);
+    const onlyPartners = held.onlyAt(entries);
+    const emit = (row: number, partner: unknown): boolean =>
+      output.add(this.#recordOf(keys[row], partner, values[row]), places[row] as number, sizeBytes);
     for (let row = 0; row < records.length; row++) {
       const entry = entries[row] as number;
       const isLone = entry === ABSENT;
       if (!isLone) hasPartner[entry] = 1;
       if (!(isLone ? keepsLoners : kind.matches)) continue;
-      for (const partner of isLone ? NO_PARTNER : held.at(entry)) {
-        const record = this.#recordOf(keys[row], partner, values[row]);
-        if (output.add(record, places[row] as number, sizeBytes)) yield output.take();
+      const only = isLone ? undefined : onlyPartners[row];
+      if (only === NOT_ONE) {
+        for (const partner of held.at(entry)) if (emit(row, partner)) yield output.take();
+      } else if (emit(row, only)) {
+        yield output.take();
       }
     }
     yield output.take();
@@ -106,6 +110,7 @@ class JoinTable extends Groups implements Table {
 function valuesIn(run: Run, keys: readonly unknown[]): ValuesByEntry {
   return {
     valueBytes: run.recordBytes,
+    onlyAt: (entries) => Array.from(entries, () => NOT_ONE),
     *at(entry) {
       for (const { records } of run.readNow()) {
         for (const [key, value] of records.map(asPair)) if (sameKey(key, keys[entry])) yield value;

@@ -1,7 +1,7 @@
 import { RecordGauge } from '../memory/gauge.ts';
 import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Batches, Pair } from '../plan.ts';
-import { Batcher, inBatches } from '../records/codec.ts';
+import { BATCH_RECORDS, inBatches } from '../records/codec.ts';
 import { asPair } from '../records/keys.ts';
 import { byKey } from '../records/order.ts';
 import { sortedRows } from '../records/sorted-rows.ts';
@@ -46,13 +46,19 @@ class HeldPairs {
 
   *sorted(ascending: boolean): Iterable<Pair[]> {
     const rows = sortedRows(this.#keys, ascending);
-    const batcher = new Batcher<Pair>();
-    for (let index = 0; index < rows.length; index++) {
-      const row = rows[index] as number;
-      if (batcher.add([this.#keys[row], this.#values[row]]) || index === rows.length - 1)
-        yield batcher.take();
+    for (let start = 0; start < rows.length; start += BATCH_RECORDS) {
+      const some = rows.subarray(start, start + BATCH_RECORDS);
+      const [keys, values] = [itemsAt(this.#keys, some), itemsAt(this.#values, some)];
+      yield* inBatches(keys.map((key, index): Pair => [key, values[index]]));
     }
   }
+}
+
+/** Nearly each of these reads misses the cache. In a loop that does nothing else, the CPU waits for many at once. */
+function itemsAt(items: readonly unknown[], rows: Uint32Array): unknown[] {
+  const picked = new Array<unknown>(rows.length);
+  for (let index = 0; index < rows.length; index++) picked[index] = items[rows[index] as number];
+  return picked;
 }
 
 /** Sorts only when enough candidates have gathered, and lets in none that is behind the last one kept. */

@@ -93,18 +93,26 @@ export class Batcher<T = unknown> {
   readonly #gauge = new RecordGauge();
   #batch: T[] = [];
   #sizeBytes = 0;
+  #nextLookAt = 1;
 
-  /** Returns whether the batch is now full. */
+  /** Returns whether the batch is now full. Small enough for V8 to inline into every loop. */
   add(record: T): boolean {
-    this.#sizeBytes += this.#gauge.weigh(record);
-    return this.#batch.push(record) >= BATCH_RECORDS || this.#sizeBytes >= BATCH_BYTES;
+    return this.#batch.push(record) >= this.#nextLookAt && this.#isFullWith(record);
   }
 
   take(): T[] {
     const batch = this.#batch;
     this.#batch = [];
     this.#sizeBytes = 0;
+    this.#nextLookAt = 1;
     return batch;
+  }
+
+  #isFullWith(record: T): boolean {
+    const { length } = this.#batch;
+    this.#sizeBytes += this.#gauge.measure(record) * this.#gauge.stride;
+    this.#nextLookAt = Math.min(length + this.#gauge.stride, BATCH_RECORDS);
+    return length >= BATCH_RECORDS || this.#sizeBytes >= BATCH_BYTES;
   }
 }
 

@@ -121,10 +121,14 @@ function sameMembers(members: readonly unknown[], unmatched: unknown[]): boolean
   return unmatched.length === 0;
 }
 
+/** Two characters at a time, since each step has to wait for the one before. */
 function hashText(text: string): number {
-  let hash = text.length;
-  for (let index = 0; index < text.length; index++) hash = blend(hash, text.charCodeAt(index));
-  return hash;
+  const last = text.length - 1;
+  let hash = last;
+  let index = 0;
+  for (; index < last; index += 2)
+    hash = blend(hash, text.charCodeAt(index) | (text.charCodeAt(index + 1) << 16));
+  return index === last ? blend(hash, text.charCodeAt(last)) : hash;
 }
 
 function hashDouble(value: number): number {

@@ -1,5 +1,5 @@
 import { estimateBytes } from '../../memory/size.ts';
-import { KeyIndex } from '../../records/key-index.ts';
+import { ABSENT, KeyIndex } from '../../records/key-index.ts';
 import { columnsOf } from '../../records/keys.ts';
 import { noteFirstPlaces, type Placed, PlacedBatcher } from './placed.ts';
 
@@ -10,11 +10,15 @@ const OVERHEAD_BYTES = 250;
 /** A key's place, and where its values start. */
 const ENTRY_BYTES = 20;
 
+export const NOT_ONE: unique symbol = Symbol('not one value');
+
 /** The values that one input has for each entry. */
 export interface ValuesByEntry {
   /** Of one value, on average. */
   readonly valueBytes: number;
   at(entry: number): Iterable<unknown>;
+  /** Each entry's only value, or `NOT_ONE`. Most keys have one, and in a loop of its own their cache misses overlap. */
+  onlyAt(entries: Int32Array): unknown[];
 }
 
 /** The values of each key, from each of some inputs. */
@@ -107,5 +111,16 @@ export class SortedValues implements ValuesByEntry {
 
   at(entry: number): unknown[] {
     return this.values.slice(this.starts[entry], this.starts[entry + 1]);
+  }
+
+  onlyAt(entries: Int32Array): unknown[] {
+    const { values, starts } = this;
+    const found = new Array<unknown>(entries.length);
+    for (let row = 0; row < entries.length; row++) {
+      const entry = entries[row] as number;
+      const start = entry === ABSENT ? 0 : (starts[entry] as number);
+      found[row] = starts[entry + 1] === start + 1 ? values[start] : NOT_ONE;
+    }
+    return found;
   }
 }
