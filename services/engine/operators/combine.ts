@@ -1,3 +1,4 @@
+import { detached } from '../memory/detach.ts';
 import type { TaskMemory } from '../memory/task-memory.ts';
 import type { Aggregator, Batches, Phase } from '../plan.ts';
 import { type Columns, columnsOf } from '../records/keys.ts';
@@ -17,17 +18,18 @@ const PAUSE_FACTOR = 16;
 /** Leaves one total for each key, in the order first seen. */
 export function combine(input: Batches, aggregator: Aggregator, phase: Phase, memory: TaskMemory): Batches {
   const totalling = totallingOf(aggregator);
-  const adding = phase === 'final' ? { create: itself, add: totalling.merge } : totalling;
-  return totalByKey([input], [adding], memory);
+  if (phase === 'final') return totalByKey([input], [{ create: itself, add: totalling.merge }], memory);
+  return totalByKey([input], [totalling], memory, detached);
 }
 
-/** Each input adds to the keys' totals in its own way. */
+/** Each input adds to the keys' totals in its own way. What comes straight from a shuffle needs no detaching. */
 export function totalByKey(
   inputs: readonly Batches[],
   addings: readonly Adding[],
   memory: TaskMemory,
+  keep = itself,
 ): Batches {
-  const newTable = (): Table => new TotalsTable(addings);
+  const newTable = (): Table => new TotalsTable(new Totals(keep), addings);
   return byKey({ heldCount: 1 + inputs.length, newTable }, [nothing(), ...inputs], memory);
 }
 
@@ -35,10 +37,11 @@ async function* nothing(): Batches {}
 
 /** Its first input is for the totals of a table that was divided. They go on from where they were, unmerged. */
 class TotalsTable implements Table {
-  readonly #totals = new Totals();
+  readonly #totals: Totals;
   readonly #addings: readonly Adding[];
 
-  constructor(addings: readonly Adding[]) {
+  constructor(totals: Totals, addings: readonly Adding[]) {
+    this.#totals = totals;
     this.#addings = [{ create: itself, add: itself }, ...addings];
   }
 
@@ -74,7 +77,7 @@ export async function* combinePartly(
 ): Batches {
   const adding = totallingOf(aggregator);
   const lease = memory.lease();
-  let totals = new Totals();
+  let totals = new Totals(detached);
   let added = 0;
   let toPass = 0;
   for await (const columns of input) {
@@ -96,7 +99,7 @@ export async function* combinePartly(
     if (!isFull && !isHopeless) continue;
     for (const { records } of totals.pairs()) yield records;
     toPass = isHopeless ? PAUSE_FACTOR * added : 0;
-    totals = new Totals();
+    totals = new Totals(detached);
     added = 0;
     lease.resize(0);
   }

@@ -1,4 +1,3 @@
-import { detached } from '../memory/detach.ts';
 import { estimateBytes } from '../memory/size.ts';
 import { fingerprint, sameKey } from './keys.ts';
 
@@ -17,6 +16,9 @@ export class KeyIndex {
   /** Open addressing, at most half full. A slot is two numbers: a fingerprint, and its entry plus one. */
   #slots = new Int32Array(2 * FIRST_SLOT_COUNT);
   #keyBytes = 0;
+
+  /** `keep` gives what to store of a new key. */
+  constructor(private readonly keep: (key: unknown) => unknown = (key) => key) {}
 
   get size(): number {
     return this.keys.length;
@@ -82,7 +84,7 @@ export class KeyIndex {
   }
 
   #insert(key: unknown, hash: number, slot: number): number {
-    const size = this.keys.push(detached(key));
+    const size = this.keys.push(this.keep(key));
     this.#keyBytes += ENTRY_BYTES + estimateBytes(key);
     this.#slots[slot] = hash;
     this.#slots[slot + 1] = size;

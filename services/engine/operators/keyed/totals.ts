@@ -1,4 +1,3 @@
-import { detached } from '../../memory/detach.ts';
 import { estimateBytes } from '../../memory/size.ts';
 import { KeyIndex } from '../../records/key-index.ts';
 import type { Columns } from '../../records/keys.ts';
@@ -15,10 +14,15 @@ export type Adding = Pick<Totalling, 'create' | 'add'>;
 
 /** A running total for each key. */
 export class Totals {
-  readonly #index = new KeyIndex();
+  readonly #index: KeyIndex;
   readonly #totals: unknown[] = [];
   readonly #places: number[] = [];
   readonly #scales = new Scales();
+
+  /** `keep` gives what to hold on to of a key or a value. */
+  constructor(private readonly keep: (value: unknown) => unknown) {
+    this.#index = new KeyIndex(keep);
+  }
 
   get rowCount(): number {
     return this.#index.size;
@@ -35,7 +39,7 @@ export class Totals {
     noteFirstPlaces(this.#places, entries, places ?? entries);
     for (let row = 0; row < entries.length; row++) {
       const entry = entries[row] as number;
-      const value = typeof values[row] === 'number' ? values[row] : detached(values[row]);
+      const value = typeof values[row] === 'number' ? values[row] : this.keep(values[row]);
       const isNew = entry === totals.length;
       const total = isNew ? create(value) : add(totals[entry], value);
       if (isNew) totals.push(total);
