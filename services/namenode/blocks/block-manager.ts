@@ -48,7 +48,10 @@ export function startBlockManager(
   const tokens = new BlockTokens(secret, clock);
   const locator = new Locator({ random, settings, tokens, identity, topology, replicas, pipelines });
   const safeMode = new SafeMode(host, settings, blocks, topology, safeModeLeft);
-  const rejoining = new Rejoining(clock, topology, safeMode, settings.minReplication);
+  const rejoining = new Rejoining(clock, topology, safeMode, {
+    minReplication: settings.minReplication,
+    hadWriters: state.leases.byClient.size > 0,
+  });
   const repair = new Repair({
     safeMode,
     onReviewed: (block) => decommissioner.blockReviewed(block),

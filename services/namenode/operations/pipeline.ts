@@ -18,8 +18,12 @@ import { allBut, leasedFile, nameOf } from './open-files.ts';
 import { atMostOnce, type Context, type Operations } from './operation.ts';
 
 export const pipelineOperations: Operations<typeof pipelineMethods> = {
-  getAdditionalDatanode: (context, request) =>
-    context.rejoining.after(() => getAdditionalDatanode(context, request)),
+  getAdditionalDatanode(context, request) {
+    const members = request.existings.map(({ id }) => id);
+    return context.rejoining.mending(members, request.numAdditionalNodes, () =>
+      getAdditionalDatanode(context, request),
+    );
+  },
 
   updateBlockForPipeline(context, request) {
     const block = blockBeingWritten(context, request.block, request.clientName);
@@ -30,7 +34,9 @@ export const pipelineOperations: Operations<typeof pipelineMethods> = {
   },
 
   updatePipeline: (context, request) =>
-    context.rejoining.after(() => atMostOnce(context, () => updatePipeline(context, request))),
+    context.rejoining.mending(request.newNodes, 0, () =>
+      atMostOnce(context, () => updatePipeline(context, request)),
+    ),
 };
 
 function getAdditionalDatanode(

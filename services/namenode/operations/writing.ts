@@ -28,7 +28,7 @@ export const writingOperations: Operations<typeof writingMethods> = {
   addBlock(context, request) {
     const inode = referencedInode(context, request);
     const earlier = inode instanceof File ? inode.blocks.at(-2) : undefined;
-    return afterReport(context, earlier, () => context.rejoining.after(() => addBlock(context, request)));
+    return afterReport(context, earlier, () => context.rejoining.placing(() => addBlock(context, request)));
   },
 
   abandonBlock(context, request) {

@@ -84,3 +84,21 @@ test('a writer that is back before the DataNodes waits for them, but not for eve
     await world.pass(100);
     await expect(world.fs.writeFile('/g', CONTENT)).rejects.toThrow('There are 0 datanode(s) running');
   }));
+
+test('a writer that replaces a DataNode after a restart waits for a spare one to rejoin', () =>
+  withWorld({}, async (world) => {
+    const writer = await world.fs.create('/f');
+    await writer.write(CONTENT.subarray(0, 100));
+    await writer.hflush();
+    const members = writer.pipeline().map((host) => host.replace('worker', 'dn'));
+    const spare = ['dn1', 'dn2', 'dn3', 'dn4'].find((node) => !members.includes(node));
+    await world.cluster.fault({ kind: 'pause', target: spare });
+    await world.restart('nn1');
+    await world.pass(500);
+    await world.kill(members[1]);
+    const closed = writer.write(CONTENT.subarray(100)).then(() => writer.close());
+    await world.pass(1000);
+    world.cluster.faults.clear();
+    await closed;
+    expect(await world.holders('/f')).toContain(spare);
+  }));
