@@ -128,7 +128,7 @@ export class NameNodeLink {
       await store.delete(block).catch((error) => {
         host.log.error({ block: blockName(block), reason: String(error) }, 'Could not delete a replica');
       });
-      void reporter.changed(block.blockId);
+      reporter.deletionEnded(block.blockId);
     }
   }
 

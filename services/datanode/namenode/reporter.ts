@@ -28,6 +28,8 @@ export class Reporter {
   #news: News | undefined;
   /** By block id, until the replica has been reported. */
   readonly #replacedUuids = new Map<number, string>();
+  /** The ids of the replicas that were deleted on command, until that has been reported. */
+  readonly #deleted = new Set<number>();
   /** Remembered, since a restarted NameNode would take these replicas for good ones. */
   readonly #corrupt = new WeakSet<Label>();
 
@@ -47,6 +49,12 @@ export class Reporter {
   replaced(blockId: number, datanodeUuid: string): Promise<void> {
     this.#replacedUuids.set(blockId, datanodeUuid);
     return this.changed(blockId);
+  }
+
+  /** A deletion that the NameNode ordered has ended, whether or not it has spared the replica. */
+  deletionEnded(blockId: number): void {
+    if (!this.store.get(blockId)) this.#deleted.add(blockId);
+    void this.#note('changed', blockId);
   }
 
   corrupt(blockId: number): void {
@@ -107,7 +115,10 @@ export class Reporter {
       const replica = this.store.get(blockId);
       const replacedUuid = this.#replacedUuids.get(blockId);
       this.#replacedUuids.delete(blockId);
-      if (replica === undefined || replica.label.state === 'TEMPORARY') {
+      // A late writer may have made it anew. The NameNode would take that for old news, and never hear of it again.
+      const wasDeleted = this.#deleted.delete(blockId);
+      if (wasDeleted && replica) void this.#note('changed', blockId);
+      if (wasDeleted || replica === undefined || replica.label.state === 'TEMPORARY') {
         deletedBlockIds.push(blockId);
       } else {
         if (this.#corrupt.has(replica.label)) corruptBlockIds.push(blockId);
