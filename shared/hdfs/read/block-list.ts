@@ -1,3 +1,4 @@
+import { sleep } from '../../host/time.ts';
 import { IOException } from '../../protocol/exceptions.ts';
 import { ReplicaNotFoundException } from '../../protocol/hdfs/exceptions.ts';
 import { ClientDatanodeProtocol } from '../../protocol/hdfs/transfer.ts';
@@ -26,7 +27,7 @@ export class BlockList {
   }
 
   static async open(session: Session, src: string): Promise<BlockList> {
-    const located = await session.locate(src, 0, session.settings.prefetchBytes);
+    const located = await locateOnceReported(session, src);
     const growing = located.isLastBlockComplete ? undefined : located.lastBlock;
     const length = growing ? growing.offset + (await visibleLength(session, growing)) : located.fileLength;
     return new BlockList(session, src, located, length, growing?.offset ?? length);
@@ -74,12 +75,24 @@ function blocksOf({ blocks, lastBlock }: LocatedBlocks): LocatedBlock[] {
   return lastBlock ? [...blocks, lastBlock] : blocks;
 }
 
+/** A NameNode that has just restarted has yet to hear where an open file's last block is. */
+async function locateOnceReported(session: Session, src: string): Promise<LocatedBlocks> {
+  const { prefetchBytes, blockReadRetries, readRetryWindowMs } = session.settings;
+  for (let retries = 0; ; retries++) {
+    const located = await session.locate(src, 0, prefetchBytes);
+    const { isLastBlockComplete, lastBlock } = located;
+    const isUnplaced =
+      !isLastBlockComplete && lastBlock?.locations.length === 0 && lastBlock.block.numBytes > 0;
+    if (!isUnplaced || retries === blockReadRetries) return located;
+    await sleep(session.host.clock, readRetryWindowMs);
+  }
+}
+
 /** How much of a block that is still being written its DataNodes have acknowledged. */
 async function visibleLength(
   session: Session,
   { block, blockToken, locations }: LocatedBlock,
 ): Promise<number> {
-  if (locations.length === 0) return block.numBytes;
   // A cluster without block tokens sends an empty one.
   const token = blockToken.identifier.length > 0 ? blockToken : undefined;
   const login = { user: session.login.user, token, timeoutMs: session.settings.socketTimeoutMs };
@@ -97,7 +110,8 @@ async function visibleLength(
       dataNode.close();
     }
   }
-  if (failure) throw IOException(`Cannot obtain block length for ${blockName(block)}: ${failure.message}`);
-  // No node has a replica yet: the writer is still setting up its pipeline.
-  return 0;
+  // Nothing has been flushed, and no node has a replica yet: the writer is still setting up its pipeline.
+  if (!failure && block.numBytes === 0) return 0;
+  const reason = failure?.message ?? 'No DataNode has a replica';
+  throw IOException(`Cannot obtain block length for ${blockName(block)}: ${reason}`);
 }
