@@ -7,6 +7,7 @@ import { registerClusterCommands } from './cluster/index.ts';
 import { registerDfs } from './dfs/index.ts';
 import { registerHistory } from './history/index.ts';
 import { registerScenario } from './scenario/index.ts';
+import { registerSim } from './sim/index.ts';
 import { registerSubmit } from './submit/index.ts';
 import { registerYarn } from './yarn/index.ts';
 
@@ -26,6 +27,7 @@ registerYarn(program);
 registerSubmit(program);
 registerHistory(program);
 registerScenario(program);
+registerSim(program);
 
 process.stdout.on('error', exitOnBrokenPipe);
 

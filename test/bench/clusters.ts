@@ -16,7 +16,7 @@ import {
 
 export const WORKERS = 4;
 
-const CLI = fileURLToPath(new URL('../../dist/minidoop.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/minidoop.js', import.meta.url));
 
 /** On both sides the NameNode syncs its edits, and DataNodes don't sync blocks, which is Hadoop's default. */
 const SETTINGS = { 'dfs.datanode.synconclose': 'false' };

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { masterAddresses } from '../../../shared/config/addresses.ts';
 import { Session } from '../../../shared/hdfs/session.ts';
 import { clientSettings } from '../../../shared/hdfs/settings.ts';
-import { findBadChunk } from '../../../shared/hdfs/transfer/checksums.ts';
+import { ChecksumException, verifyChecksums } from '../../../shared/hdfs/transfer/checksums.ts';
 import type { Disk } from '../../../shared/host/host.ts';
 import type { LocatedBlock } from '../../../shared/protocol/hdfs/types.ts';
 import { LONG_MAX } from '../../../shared/protocol/schema.ts';
@@ -11,12 +11,13 @@ import { hasCode } from '../../../shared/util/errors.ts';
 import type { NodeStatus } from '../../cluster/node.ts';
 import { type Label, parseFileName } from '../../datanode/storage/label.ts';
 import { ReplicaFile } from '../../datanode/storage/replica-file.ts';
+import { readPackets } from '../../datanode/storage/replica-reader.ts';
 import type { ModelFile } from './model.ts';
 import type { Testbed } from './testbed.ts';
 
 export type BlockCopies = Readonly<{ path: string; index: number; holders: readonly NodeStatus[] }>;
 
-type Stored = Readonly<{ node: NodeStatus; disk: Disk; path: string; label: Label }>;
+export type Stored = Readonly<{ node: NodeStatus; disk: Disk; path: string; label: Label }>;
 
 /** For each block of the files, the running DataNodes that have a finished copy with the right bytes. */
 export async function findCopies(
@@ -49,7 +50,7 @@ async function blocksOf(
   return (await session.locate(path, 0, LONG_MAX).finally(() => session.close())).blocks;
 }
 
-async function replicasByBlock(testbed: Testbed): Promise<Map<number, Stored[]>> {
+export async function replicasByBlock(testbed: Testbed): Promise<Map<number, Stored[]>> {
   const byBlock = new Map<number, Stored[]>();
   const search = async (node: NodeStatus, disk: Disk, folder: string): Promise<void> => {
     for (const name of await disk.list(folder)) {
@@ -68,7 +69,7 @@ async function replicasByBlock(testbed: Testbed): Promise<Map<number, Stored[]>>
   return byBlock;
 }
 
-async function holds({ disk, path, label }: Stored, expected: Buffer): Promise<boolean> {
+export async function holds({ disk, path, label }: Stored, expected: Buffer): Promise<boolean> {
   if (label.committed.length !== expected.length) return false;
   // Its DataNode may have deleted it since the folder was listed.
   const opened = await disk.open(path, 'read').catch((error) => {
@@ -77,16 +78,15 @@ async function holds({ disk, path, label }: Stored, expected: Buffer): Promise<b
   if (!opened) return false;
   const file = new ReplicaFile(opened, label.checksum);
   try {
-    for (let offset = 0; offset < expected.length;) {
-      const spans = await file.read(offset, expected.length);
-      if (spans.length === 0) return false;
-      for (const { data, checksums } of spans) {
-        if (!data.equals(expected.subarray(offset, offset + data.length))) return false;
-        if (findBadChunk(label.checksum, [data], checksums) !== undefined) return false;
-        offset += data.length;
-      }
+    for await (const packet of readPackets(file, label.committed, 0, expected.length)) {
+      verifyChecksums(label.checksum, packet);
+      const { offset, dataLength, data } = packet;
+      if (!Buffer.concat(data).equals(expected.subarray(offset, offset + dataLength))) return false;
     }
     return true;
+  } catch (error) {
+    if (ChecksumException.is(error)) return false;
+    throw error;
   } finally {
     await file.close();
   }

@@ -3,7 +3,9 @@ import { sleep, withTimeout } from '../../../shared/host/time.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import { mayReject } from '../../../shared/util/promises.ts';
 import type { Fault } from '../../cluster/faults/fault.ts';
+import { runRace } from '../race/run.ts';
 import { awaitExpectation } from './expectations.ts';
+import { DAY_MS } from './fields.ts';
 import { Files } from './files.ts';
 import { type JobRecord, runJob } from './jobs.ts';
 import { Model } from './model.ts';
@@ -37,6 +39,7 @@ type Named = Readonly<{ index: number; task: Task; done: Promise<Note> }>;
 
 /** Longer than a client takes to give up on a silent node. */
 const DEFAULT_TIMEOUT_MS = 300_000;
+const RACE_TIMEOUT_MS = 2 * DAY_MS;
 
 /** Takes the steps in order, up to the first that fails. Those that no `finish` has named are finished last. */
 export async function runSteps(
@@ -96,6 +99,7 @@ class Runner {
       clear: () => testbed.clearFaults(),
       clock: ({ advance }) => testbed.advanceClock(Math.round(advance)),
       wait: (durationMs) => sleep(testbed.host.clock, durationMs),
+      race: (race) => runRace(testbed, race),
       finish: (name) => this.#finish(name),
       expect: (expectation) => awaitExpectation(expectation, { testbed, model, files, jobs }),
     };
@@ -165,6 +169,8 @@ async function judge(work: Promise<Note>, fails: Step['fails']): Promise<Note> {
 
 function timeoutOf(step: Step): number {
   if (step.timeout !== undefined) return step.timeout;
+  // A race has limits of its own, which say what was late.
+  if ('race' in step) return RACE_TIMEOUT_MS;
   if ('wait' in step) return step.wait + DEFAULT_TIMEOUT_MS;
   return ('expect' in step ? (step.expect.within ?? 0) : 0) + DEFAULT_TIMEOUT_MS;
 }

@@ -1,22 +1,9 @@
 // The one definition of a scenario. Its types, its error messages and its JSON Schema all come from here.
-import { posix } from 'node:path';
 import { z } from 'zod';
-import { bytes, count, faultSchema, milliseconds, text } from '../../cluster/faults/fault.ts';
+import { count, faultSchema, milliseconds, text } from '../../cluster/faults/fault.ts';
+import { raceSchema } from '../race/race.ts';
+import { duration, jobFields, MAX_WORKERS, name, path, settings, size, user } from './fields.ts';
 
-const MAX_WORKERS = 1000;
-/** What a scenario writes is also kept in memory, to be compared with what it reads. */
-const MAX_FILE_BYTES = 1024 ** 3;
-const DAY_MS = 86_400_000;
-
-const path = text
-  .startsWith('/', 'expected an absolute path')
-  .transform((typed) => posix.resolve('/', typed));
-const size = bytes.refine((sizeBytes) => sizeBytes <= MAX_FILE_BYTES, 'expected at most 1g');
-const duration = milliseconds.refine((durationMs) => durationMs <= DAY_MS, 'expected at most 24h');
-const name = z.string().regex(/^[\w-]+$/, 'expected a name of letters, digits, - and _');
-const settings = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
-
-const user = text.optional().describe('The superuser by default');
 const background = name.optional().describe('Goes on to the next step at once. `finish` takes this name.');
 const hold = name.optional().describe('Stops halfway, until `finish` names it');
 
@@ -59,16 +46,7 @@ const operations = {
   read: z.strictObject({ path, user }),
   rename: z.strictObject({ from: path, to: path, user }),
   delete: z.strictObject({ path, user }),
-  job: z.strictObject({
-    queue: text.default('default'),
-    executors: count.max(MAX_WORKERS).default(2),
-    records: count.max(10_000_000).default(10_000),
-    partitions: count.max(10_000).default(4),
-    conf: settings.default({}),
-    user,
-    background,
-    hold,
-  }),
+  job: z.strictObject({ ...jobFields, background, hold }),
   flood: z.strictObject({
     call: z.enum(['getFileInfo', 'mkdirs']).default('getFileInfo'),
     path: path.default('/tmp/flood'),
@@ -86,6 +64,7 @@ const controls = {
   wait: duration,
   finish: name,
   expect: expectation,
+  race: raceSchema,
 };
 
 const timeout = duration.optional();

@@ -4,17 +4,28 @@ import { SIMULATED_SUPERUSER, startSimulatedCluster } from '../../cluster/simula
 import { SimulatedEngine } from '../engine.ts';
 import { type Outcome, type RunOptions, runSteps } from './runner.ts';
 import type { Scenario } from './scenario.ts';
-import type { Testbed } from './testbed.ts';
+import type { Backstage, Tally, Testbed } from './testbed.ts';
 
 /** Runs it on virtual time. The same scenario and seed always give the same `traceHash`. */
 export async function simulateScenario(
   scenario: Scenario,
   options: RunOptions & Readonly<{ onTrace?: (line: string) => void }>,
-): Promise<Outcome & Readonly<{ traceHash: string }>> {
+): Promise<Outcome & Readonly<{ traceHash: string; simulatedMs: number; tally: Tally }>> {
   const engine = new SimulatedEngine();
-  const sim = new Simulation({ seed: options.seed, programs: engine.programs, onTrace: options.onTrace });
+  const tally = { operations: 0, succeeded: 0, faults: 0 };
+  let backstage: Backstage | undefined;
+  const sim = new Simulation({
+    seed: options.seed,
+    programs: (command) => {
+      backstage?.watcher?.launching();
+      return engine.programs(command);
+    },
+    onTrace: options.onTrace,
+    onWarning: (line) => backstage?.watcher?.warned(line),
+  });
   const main = async (): Promise<Outcome> => {
-    const testbed = await startTestbed(sim, engine, scenario);
+    const testbed = await startTestbed(sim, engine, scenario, tally);
+    backstage = testbed.backstage;
     const { config } = testbed;
     const unread = config.unreadKeys().filter((key) => key in scenario.cluster.set);
     const idle = [...unread, ...config.unhonoured()];
@@ -23,16 +34,22 @@ export async function simulateScenario(
   };
   // Each step has a time limit of its own.
   const outcome = await sim.run(main, Number.POSITIVE_INFINITY);
-  return { ...outcome, traceHash: sim.traceHash() };
+  return { ...outcome, traceHash: sim.traceHash(), simulatedMs: sim.clock.monotonicMs(), tally };
 }
 
-async function startTestbed(sim: Simulation, engine: SimulatedEngine, scenario: Scenario): Promise<Testbed> {
+async function startTestbed(
+  sim: Simulation,
+  engine: SimulatedEngine,
+  scenario: Scenario,
+  tally: Tally,
+): Promise<Testbed> {
   const { cluster, host, config } = await startSimulatedCluster(sim, scenario.cluster);
   const disks = new Map<string, Disk>();
   return {
     host,
     config,
     superuser: SIMULATED_SUPERUSER,
+    backstage: { cluster, tally, losePower: (name) => sim.machine(name).losePower() },
     nodes: () => cluster.nodeStatuses(),
     storageOf: (node) => {
       const disk = disks.get(node.host) ?? sim.machine(node.host).boot('inspector').host.disk;

@@ -1,6 +1,7 @@
 import type { Configuration } from '../../../shared/config/configuration.ts';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import type { Disk, Host } from '../../../shared/host/host.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
 import type { Fault } from '../../cluster/faults/fault.ts';
 import type { NodeStatus } from '../../cluster/node.ts';
 import type { Context, ContextSetup } from '../../engine/context.ts';
@@ -11,6 +12,7 @@ export interface Testbed {
   readonly host: Host;
   readonly config: Configuration;
   readonly superuser: string;
+  readonly backstage?: Backstage;
   nodes(): readonly NodeStatus[];
   /** A way to the node's files that no fault is in. */
   storageOf(node: NodeStatus): Readonly<{ disk: Disk; folder: string }>;
@@ -19,6 +21,18 @@ export interface Testbed {
   advanceClock(durationMs: number): Promise<void>;
   startContext(setup: Pick<ContextSetup, 'conf' | 'user' | 'listener'>): Promise<Context>;
 }
+
+/** What only a simulation can show and do. */
+export interface Backstage {
+  readonly cluster: Cluster;
+  readonly tally: Tally;
+  /** Told of what happens, while it is set. */
+  watcher?: Readonly<{ warned(line: string): void; launching(): void }>;
+  losePower(host: string): Promise<void>;
+}
+
+/** Of the races so far. */
+export type Tally = { operations: number; succeeded: number; faults: number };
 
 /** The cluster gave a wrong answer. Neither `fails` nor `within` excuses that. */
 export class Violation extends Error {

@@ -25,6 +25,8 @@ export class OpenFile {
   readonly checksum: Checksum;
   readonly replication: number;
   readonly blockSizeBytes: number;
+  /** Its length when it was opened. */
+  readonly startBytes: number;
   /** How every call names the file. The id holds even if the file is renamed meanwhile. */
   readonly identity: Readonly<{ src: string; fileId: number; clientName: string }>;
   /** Whether readers may have seen some of it, which makes its replicas more precious. */
@@ -42,6 +44,7 @@ export class OpenFile {
     this.checksum = { type: `CHECKSUM_${checksumType}`, bytesPerChecksum };
     this.replication = status.replication;
     this.blockSizeBytes = status.blockSize;
+    this.startBytes = status.length;
     this.identity = { src, fileId: status.fileId, clientName: session.clientName };
   }
 

@@ -11,6 +11,8 @@ export type SimulationOptions = Readonly<{
   /** Finds the stand-in for a command that a Host is asked to launch. */
   programs?: Programs;
   onTrace?: (line: string) => void;
+  /** Gets only the warnings and errors that are logged, which costs far less. */
+  onWarning?: (line: string) => void;
 }>;
 
 /** Heartbeats never run out, so only a limit can end a run that waits for something in vain. */
@@ -23,8 +25,8 @@ export class Simulation {
   readonly #machines = new Map<string, Machine>();
   readonly #world: World;
 
-  constructor({ seed, programs = () => undefined, onTrace }: SimulationOptions) {
-    const trace = new Trace(this.clock, onTrace);
+  constructor({ seed, programs = () => undefined, onTrace, onWarning }: SimulationOptions) {
+    const trace = new Trace(this.clock, onTrace, onWarning);
     this.#world = {
       seed,
       programs,

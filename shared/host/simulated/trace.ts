@@ -11,6 +11,7 @@ export class Trace {
   constructor(
     private readonly clock: Clock,
     private readonly onLine?: (line: string) => void,
+    private readonly onWarning?: (line: string) => void,
   ) {}
 
   record(source: string, text: string): void {
@@ -27,9 +28,12 @@ export class Trace {
 
   loggerFor(source: string): Logger {
     const at =
-      (level: string): LogMethod =>
-      (fields, message) =>
-        this.record(source, `${level} ${message} ${JSON.stringify(fields, withoutStacks)}`);
+      (level: keyof Logger): LogMethod =>
+      (fields, message) => {
+        const text = `${level} ${message} ${JSON.stringify(fields, withoutStacks)}`;
+        this.record(source, text);
+        if (level === 'warn' || level === 'error') this.onWarning?.(`${source} ${text}`);
+      };
     return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
   }
 
