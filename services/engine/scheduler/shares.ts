@@ -29,7 +29,6 @@ const DIVISIBLE: ReadonlySet<Operator['kind']> = new Set([
   'count',
   'top',
   'aggregate',
-  'save',
 ] as const);
 
 /** The inputs that can be divided, each part meeting all of the other input. */
@@ -113,6 +112,8 @@ function divisibleInputsOf(last: Dataset): Stage[] {
 }
 
 function isDivisible(operator: Operator): boolean {
+  // A join in parts has another order, and a checkpoint must give lost output the very records that it had.
+  if (operator.kind === 'save') return operator.format !== 'records';
   return DIVISIBLE.has(operator.kind) || (operator.kind === 'combine' && operator.phase === 'partial');
 }
 

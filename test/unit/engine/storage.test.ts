@@ -146,3 +146,18 @@ test('a stored partition that its disk cannot read back is an ordinary failure, 
   await expect(gather(persistence.keep(recipe, [[1]]))).rejects.toEqual(new Error('EIO'));
   expect(persistence.takeChanges().at(-1)).toEqual({ block, executorId: 'a', isHeld: false });
 });
+
+test('a checkpoint keeps the order of a skewed join, on which shuffles that ran before it depend', () =>
+  withSimulatedEngine({}, async ({ start }) => {
+    const sc = await start({
+      'spark.sql.adaptive.advisoryPartitionSizeInBytes': '100',
+      'spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes': '1',
+    });
+    sc.setCheckpointDir('/checkpoints');
+    const lefts = range(16).map((x) => [0, String(x).padEnd(100)]);
+    const rights = range(10).map((x) => [0, x]);
+    const joined = sc.parallelize(lefts, 8).join(sc.parallelize(rights, 1), 3);
+    const inLeftOrder = lefts.flatMap(([, left]) => rights.map(([, right]) => [0, [left, right]]));
+    expect(await joined.glom().first()).toEqual(inLeftOrder);
+    expect(await joined.checkpoint().glom().first()).toEqual(inLeftOrder);
+  }));
