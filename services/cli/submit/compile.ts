@@ -25,7 +25,7 @@ export const IN_MEMORY = {
 /** Loaded late, since a cluster's nodes don't have it. */
 const compiler = (): typeof import('esbuild') => createRequire(import.meta.url)('esbuild');
 
-export function compile(path: string): Compiled {
+export function compile(path: string, job: string): Compiled {
   try {
     const { outputFiles, metafile } = compiler().buildSync({
       ...IN_MEMORY,
@@ -33,6 +33,8 @@ export function compile(path: string): Compiled {
       // Nothing is written. The source map's paths are relative to this one.
       outfile: `${path}.out.js`,
       target: 'node26',
+      // To Node, the main module is minidoop's own.
+      define: { 'import.meta.main': String(path === job) },
       sourcemap: 'inline',
       // Errors name the user's own file, wherever the output runs.
       sourceRoot: pathToFileURL(`${dirname(path)}/`).href,

@@ -22,7 +22,7 @@ export async function packJob(job: string, args: readonly string[], scratch: str
     return { name, source: file, type: 'ARCHIVE' };
   };
   const tree = join(scratch, 'tree');
-  await mirror(await JobContents.of(job), tree);
+  await mirror(job, tree);
   const installation = installationDir();
   const programs = (await readdir(join(installation, 'dist'))).filter((name) => name.endsWith('.js'));
   return {
@@ -38,7 +38,8 @@ export async function packJob(job: string, args: readonly string[], scratch: str
   };
 }
 
-async function mirror({ files, packages, links }: JobContents, root: string): Promise<void> {
+async function mirror(job: string, root: string): Promise<void> {
+  const { files, packages, links } = await JobContents.of(job);
   for (const dir of packages) {
     const filter = (path: string): boolean => path !== join(dir, 'node_modules');
     await cp(dir, join(root, dir), { recursive: true, dereference: true, filter });
@@ -46,7 +47,7 @@ async function mirror({ files, packages, links }: JobContents, root: string): Pr
   for (const path of files) {
     await cp(path, join(root, path), { dereference: true, force: false });
     if (!needsCompiling(path)) continue;
-    await writeFile(join(root, path + PRECOMPILED_SUFFIX), JSON.stringify(compile(path)));
+    await writeFile(join(root, path + PRECOMPILED_SUFFIX), JSON.stringify(compile(path, job)));
   }
   for (const [path, target] of links) {
     await mkdir(join(root, dirname(path)), { recursive: true });

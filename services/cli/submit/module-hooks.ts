@@ -8,8 +8,8 @@ const INSTALLATION_URL = new URL('.', import.meta.url).href;
 
 export type HookOptions = Readonly<{ isPrecompiled: boolean }>;
 
-export function teachLoader({ isPrecompiled }: HookOptions): void {
-  registerHooks({ resolve, load: loadWith(isPrecompiled ? readPrecompiled : compile) });
+export function teachLoader(job: string, { isPrecompiled }: HookOptions): void {
+  registerHooks({ resolve, load: loadWith(isPrecompiled ? readPrecompiled : (path) => compile(path, job)) });
 }
 
 function readPrecompiled(path: string): Compiled {
@@ -17,9 +17,10 @@ function readPrecompiled(path: string): Compiled {
 }
 
 const resolve: ResolveHookSync = (specifier, context, next) => {
-  if (isRequire(context)) return next(specifier, context);
   // Driver and executors must be of one version, even if the job's folder has another copy.
-  if (/^minidoop(\/|$)/.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
+  if (/^minidoop(\/|$)/.test(specifier) && context.parentURL !== import.meta.url)
+    return { url: import.meta.resolve(specifier), shortCircuit: true };
+  if (isRequire(context)) return next(specifier, context);
   try {
     return next(specifier, context);
   } catch (error) {

@@ -13,7 +13,7 @@ export function findJob(job: string): string {
 
 /** The job runs in this very process, so its output, exit status and signals need no relaying. */
 export async function runJob(path: string, args: readonly string[], options: HookOptions): Promise<void> {
-  teachLoader(options);
+  teachLoader(path, options);
   process.setSourceMapsEnabled(true);
   process.argv = [process.execPath, path, ...args];
   let failing: Promise<never> | undefined;

@@ -46,6 +46,18 @@ test('a JavaScript job may use import in a CommonJS package, and sets the exit s
   expect(submit(files, 'job.js')).toMatchObject({ status: 7, stdout: '', stderr: '' });
 });
 
+test('the job is the main module, and CommonJS finds the engine too', () => {
+  const files = {
+    'job.ts': `
+      import legacy from './legacy.cjs';
+      import { isMain } from './lib';
+      console.log(import.meta.main, isMain, legacy);`,
+    'lib.ts': 'export const isMain = import.meta.main;',
+    'legacy.cjs': "module.exports = typeof require('minidoop/engine').createCodePacker;",
+  };
+  expect(submit(files, 'job.ts')).toMatchObject({ stdout: 'true false function\n', stderr: '' });
+});
+
 test("options reach the engine under Spark's keys", () => {
   const flags = '--dir c --queue Dev --num-executors 3 --executor-cores 2 --executor-memory 2g';
   const settings = '--conf spark.yarn.queue=QA --conf a=b=c';
