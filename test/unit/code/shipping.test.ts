@@ -382,6 +382,8 @@ describe('on the executor', () => {
     'array of numbers': [[2, 1], (array) => array.sort()],
     'nested object': [{ inner: {} }, (object) => Object.assign(object.inner, { a: 1 })],
     map: [new Map(), (map) => map.set(1, 2)],
+    'map that serves as a cache': [new Map(), (map) => map.getOrInsertComputed(1, String)],
+    'array of half-precision numbers': [Float16Array.of(1), (numbers) => numbers.fill(2)],
     set: [new Set(), addTo],
     date: [new Date(0), (date) => date.setFullYear(2000)],
     buffer: [Buffer.alloc(4), (buffer) => buffer.writeUInt8(1)],

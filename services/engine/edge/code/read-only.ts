@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 
 const MUTATOR =
-  /^(set|write|swap)|^(add|delete|clear|push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)$/;
+  /^(set|write|swap|getOrInsert)|^(add|delete|clear|push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)$/;
 
 const guardsByPrototype = new Map<object, PropertyDescriptorMap>();
 
