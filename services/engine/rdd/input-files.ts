@@ -2,7 +2,7 @@
 import { hasWildcard } from '../../../shared/hdfs/glob.ts';
 import type { FileStatus, HdfsClient } from '../../../shared/hdfs/index.ts';
 import { exceptionClass, IOException } from '../../../shared/protocol/exceptions.ts';
-import { mapInWaves } from './waves.ts';
+import { mapConcurrently } from './map-concurrently.ts';
 
 export type InputFile = Required<FileStatus>;
 
@@ -13,9 +13,9 @@ const SEPARATOR = /,(?![^{]*})/;
 const WITH_BLOCKS = { withBlocks: true };
 
 export async function inputFiles(hdfs: HdfsClient, paths: string): Promise<InputFile[]> {
-  const files = await mapInWaves(paths.split(SEPARATOR), (pattern) => filesOf(hdfs, pattern));
+  const files = await mapConcurrently(paths.split(SEPARATOR), (pattern) => filesOf(hdfs, pattern));
   // A file that was named outright has not come from a listing.
-  return mapInWaves(files.flat(), async (file) => ({
+  return mapConcurrently(files.flat(), async (file) => ({
     ...file,
     blocks: file.blocks ?? (await hdfs.blockLocations(file.path)),
   }));
@@ -30,7 +30,7 @@ async function filesOf(hdfs: HdfsClient, pattern: string): Promise<FileStatus[]>
   if (matches.length === 0)
     throw InvalidInputException(`Input Pattern ${hdfs.qualify(pattern)} matches 0 files`);
 
-  const listings = await mapInWaves(matches, async (match) =>
+  const listings = await mapConcurrently(matches, async (match) =>
     match.isDirectory ? hdfs.list(match.path, WITH_BLOCKS) : [match],
   );
   const files = listings.flat().filter(isVisible);

@@ -4,7 +4,7 @@ import type { Dataset } from '../dataset.ts';
 import type { SavedFile, Transform } from '../plan.ts';
 import { itemAt, transformed } from './dataset.ts';
 import type { Engine } from './engine.ts';
-import { mapInWaves } from './waves.ts';
+import { mapConcurrently } from './map-concurrently.ts';
 
 const FileAlreadyExistsException = exceptionClass('org.apache.hadoop.mapred.FileAlreadyExistsException');
 
@@ -36,7 +36,7 @@ export async function saveText(
       format: codec ?? 'text',
       folder: attempts,
     });
-    await mapInWaves(files, (file, partition) =>
+    await mapConcurrently(files, (file, partition) =>
       hdfs.rename(file, posix.join(accepted, `part-${String(partition).padStart(5, '0')}${extension}`)),
     );
     await hdfs.writeFile(posix.join(accepted, '_SUCCESS'), '');
@@ -58,7 +58,7 @@ export async function writePartitions(
   for (const file of (await engine.run(name, transformed(engine, name, dataset, saving))) as SavedFile[]) {
     itemAt(byPartition, file.partition).push(file);
   }
-  return mapInWaves(byPartition, async (files) => {
+  return mapConcurrently(byPartition, async (files) => {
     const [first = itemAt(files, 0).path, ...rest] = files
       .filter(({ isEmpty }) => !isEmpty)
       .map(({ path }) => path);
