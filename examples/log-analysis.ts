@@ -26,14 +26,14 @@ const requests = sc
   .persist('MEMORY_AND_DISK');
 
 const statuses = await requests
-  .map(({ status }) => [`${status} ${statusNames.value[status] ?? 'Unknown'}`, 1] as const)
+  .map(({ status }) => [`${status} ${statusNames.value[status] ?? 'Unknown'}`, 1])
   .reduceByKey((a, b) => a + b)
   .collect();
 console.log('Requests by status');
 for (const [status, count] of statuses.sort()) console.log(`${count}\t${status}`);
 
 const heaviest = await requests
-  .map(({ path, bytes }) => [path, bytes] as const)
+  .map(({ path, bytes }) => [path, bytes])
   .reduceByKey((a, b) => a + b)
   .takeOrdered(10, ([path, bytes]) => [-bytes, path]);
 console.log('Most bytes sent');

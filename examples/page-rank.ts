@@ -19,7 +19,7 @@ const links = sc
   .map((line) => {
     const [from, to] = line.split(/\s+/);
     if (from === undefined || to === undefined) throw new Error(`Not a link: ${line}`);
-    return [from, to] as const;
+    return [from, to];
   })
   .distinct()
   .groupByKey()
@@ -30,7 +30,7 @@ for (let round = 0; round < Number(iterations); round++) {
   ranks = links
     .join(ranks)
     .values()
-    .flatMap(([targets, rank]) => targets.map((target) => [target, rank / targets.length] as const))
+    .flatMap(([targets, rank]) => targets.map((target) => [target, rank / targets.length]))
     .reduceByKey((a, b) => a + b)
     .mapValues((sum) => 1 - DAMPING + DAMPING * sum);
 }

@@ -20,7 +20,7 @@ const amounts = sc.textFile(orders).map(fieldsOf).mapValues(Number);
 const countries = sc.textFile(customers).map(fieldsOf);
 const sales = await amounts
   .join(countries)
-  .map(([, [cents, country]]) => [country, cents] as const)
+  .map(([, [cents, country]]) => [country, cents])
   .reduceByKey((a, b) => a + b)
   .collect();
 

@@ -13,7 +13,7 @@ const lines = sc
   .textFile(input)
   .flatMap((line) => line.split(/\s+/))
   .filter((word) => word !== '')
-  .map((word) => [word, 1] as const)
+  .map((word) => [word, 1])
   .reduceByKey((a, b) => a + b)
   .sortBy(([word, count]) => [-count, word])
   .map(([word, count]) => `${word}\t${count}`);

@@ -11,7 +11,7 @@ import { createContext } from 'minidoop/engine';
 const shortest: number = 2;
 const sc = await createContext();
 const words = sc.textFile(process.argv[2]!).flatMap((line) => line.split(' ')).filter((word) => word.length >= shortest);
-const counts: (readonly [string, number])[] = await words.map((word) => [word, 1] as const).reduceByKey((a, b) => a + b).collect();
+const counts: (readonly [string, number])[] = await words.map((word) => [word, 1]).reduceByKey((a, b) => a + b).collect();
 console.log(JSON.stringify(counts));
 await sc.stop();
 `;
@@ -43,7 +43,7 @@ test('the packed package runs a job of its user, and leaves no process', async (
   const project = join(await scratchFolder(), 'project');
   await mkdir(project);
   await writeFile(join(project, 'package.json'), '{ "type": "module" }');
-  await run(project, 'npm', 'install', await tarball(), '@types/node@20');
+  await run(project, 'npm', 'install', await tarball(), '@types/node@26');
   await writeFile(join(project, 'job.ts'), JOB);
   await writeFile(join(project, 'in.txt'), 'to be or not\nto be a bee\n');
   const strict = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
