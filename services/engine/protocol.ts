@@ -103,6 +103,7 @@ export const ExecutorProtocol = protocol('minidoop.engine.ExecutorProtocol', {
   report: method(Reports, Empty),
   getRecipe: method(TaskId, message('minidoop.engine.Recipe', { recipe: required(1, bytes) })),
   nextNotice: method(Empty, Notice),
+  resign: method(message('minidoop.engine.Resignation', { reason: required(1, string) }), Empty),
   getPlan: method(TaskId, message('minidoop.engine.Plan', { plan: required(1, bytes) })),
   sendResult: method(
     message('minidoop.engine.ResultPart', { taskId: required(1, int64), part: required(2, bytes) }),

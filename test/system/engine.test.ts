@@ -52,3 +52,22 @@ test('a job on real containers survives kill -9 of an executor, and leaves no pr
   expect(await cluster.fs.list('.minidoopStaging')).toEqual([]);
   await expect.poll(() => [...workers].filter(isAlive), { timeout: 30_000 }).toEqual([]);
 });
+
+test('an error that nothing catches ends its executor, and reaches the job', async () => {
+  const cluster = await startCluster({ nodes: 1 });
+  onTestFinished(() => cluster.stop());
+  await using sc = await createContext({
+    cluster,
+    conf: { 'spark.executor.instances': 1, 'spark.task.maxFailures': 1 },
+  });
+  const pids: number[] = [];
+  sc.addListener((event) => event.kind === 'executorLost' && pids.push(event.executor.pid));
+  const numbers = sc.range(0, 3, 1, 1);
+  const careless = numbers.foreachPartition((records) => {
+    for (const x of records) Promise.reject(new Error(`no ${x}`));
+    return new Promise(() => {});
+  });
+  await expect(careless).rejects.toThrow(/nothing caught this error: Error: no 0\n.*engine\.test\.ts/);
+  await expect.poll(() => pids.map(isAlive), { timeout: 30_000 }).toEqual([false]);
+  expect(await numbers.count()).toBe(3);
+});

@@ -31,5 +31,6 @@ const status = await runContainer(createRealHost({ ...(await containerAddress())
   workDir: process.cwd(),
   pid: process.pid,
   unpacker: createCodeUnpacker(),
+  nextUncaughtError: () => new Promise((resolve) => process.on('uncaughtException', resolve)),
 });
 process.exit(status);

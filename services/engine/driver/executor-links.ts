@@ -63,6 +63,10 @@ export class ExecutorLinks {
     },
     getRecipe: ({ taskId }, { caller }) => ({ recipe: runningTask(this.#linkOf(caller), taskId).recipe }),
     nextNotice: (_, { caller }) => this.#linkOf(caller).notices.take(),
+    resign: ({ reason }, { caller }) => {
+      this.writeOff(this.#linkOf(caller).executor.info.id, reason);
+      return {};
+    },
     getPlan: ({ taskId }, { caller }) => ({
       plan: runningTask(this.#linkOf(caller), taskId).task.stage.plan,
     }),

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { inspect } from 'node:util';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { RpcClient } from '../../../shared/rpc/client.ts';
@@ -21,13 +22,18 @@ import { TaskRunner } from './task-runner.ts';
 /** A driver may be silent for any time. The ApplicationMaster notices one that has vanished. */
 const DRIVER_TIMEOUT_MS = 365 * 24 * 3_600_000;
 
-export type ExecutorProcess = Readonly<{ pid: number; unpacker: CodeUnpacker }>;
+export type ExecutorProcess = Readonly<{
+  pid: number;
+  unpacker: CodeUnpacker;
+  /** Resolves to the next error that nothing catches, which then no longer ends the process. */
+  nextUncaughtError?(): Promise<unknown>;
+}>;
 
 /** Runs the driver's tasks, and serves their output. Resolves once the driver is gone or has written it off. */
 export async function runExecutor(
   host: Host,
   container: Container,
-  { pid, unpacker }: ExecutorProcess,
+  { pid, unpacker, nextUncaughtError }: ExecutorProcess,
 ): Promise<void> {
   const { config, setup, settings } = container;
   const executorId = formatContainerId(container.id);
@@ -81,7 +87,13 @@ export async function runExecutor(
       files.remove(dropOutputs).catch((err) => host.log.warn({ err }, 'could not remove a shuffle file'));
     }
   };
-  await Promise.all([obeyNotices(), ...Array.from({ length: settings.executorCores }, work)]).catch((error) =>
+  // Nobody knows which task it came from, or what it has left undone. The driver answers by dismissing the executor.
+  const resigning = nextUncaughtError?.().then((err) => {
+    host.log.error({ err }, 'nothing caught an error');
+    return driver.call('resign', { reason: `nothing caught this error: ${inspect(err)}` });
+  });
+  const workers = Array.from({ length: settings.executorCores }, work);
+  await Promise.all([obeyNotices(), resigning, ...workers]).catch((error) =>
     host.log.info({ reason: asError(error).message }, 'the driver has gone'),
   );
 }
