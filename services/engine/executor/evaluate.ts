@@ -42,6 +42,7 @@ async function* read(recipe: Exclude<Recipe, { kind: 'derived' | 'sequence' }>, 
     case 'stored':
       return yield* persistence.read(recipe);
     case 'storing':
+      task.stored.push(recipe);
       return yield* persistence.keep(recipe, evaluate(recipe.input, task));
     case 'lost':
       throw new Error(recipe.reason);

@@ -11,7 +11,7 @@ import { type Assignment, decodeRecipe, type ExecutorProtocol, type TaskReport }
 import { encodeRecords } from '../records/codec.ts';
 import type { ShuffleFiles } from '../shuffle/files.ts';
 import { FetchFailure, type ShuffleFetcher } from '../shuffle/service.ts';
-import { MissingBlock, type Persistence } from '../storage/persistence.ts';
+import { MissingBlock, type Persistence, type Storing } from '../storage/persistence.ts';
 import { evaluate } from './evaluate.ts';
 import type { Plans } from './plans.ts';
 
@@ -91,6 +91,7 @@ export class TaskRunner {
     const { driver, plans, hdfs, files, fetcher, persistence } = this.equipment;
     recipe ??= (await driver.call('getRecipe', { taskId })).recipe;
     const plan = await plans.borrow(stageId, taskId);
+    const stored: Storing[] = [];
     let batches = 0;
     const output = evaluate(decodeRecipe(recipe), {
       taskId,
@@ -98,18 +99,25 @@ export class TaskRunner {
       hdfs,
       memory,
       persistence,
+      stored,
       fetch: (segments) => fetcher.fetch(segments),
       breathe: async () => {
         if (++batches % BATCHES_PER_TURN === 0) await nextTurn(this.host.clock);
         if (!this.#wanted.has(taskId)) throw new Error('The task was cancelled');
       },
     });
-    const product = plan.partitioner
-      ? { shuffleEnds: await files.write(taskId, output, plan.partitioner, memory) }
-      : { result: await this.#sendResult(taskId, output) };
-    const updates = plan.takeUpdates();
-    plans.giveBack(plan);
-    return { ...product, updates };
+    try {
+      const product = plan.partitioner
+        ? { shuffleEnds: await files.write(taskId, output, plan.partitioner, memory) }
+        : { result: await this.#sendResult(taskId, output) };
+      const updates = plan.takeUpdates();
+      plans.giveBack(plan);
+      return { ...product, updates };
+    } catch (error) {
+      // Its additions to accumulators are lost, so the next attempt must compute those partitions, not read them.
+      if (plan.takeUpdates()) await Promise.all(stored.map((storing) => persistence.retract(storing)));
+      throw error;
+    }
   }
 
   #failure({ stageId, partition }: Assignment, err: unknown): Partial<TaskReport> {

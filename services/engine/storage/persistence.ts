@@ -18,6 +18,8 @@ export class MissingBlock extends Error {
   override readonly name = 'MissingBlock';
 }
 
+export type Storing = Extract<Recipe, { kind: 'storing' }>;
+
 export type PersistenceSetup = PeerAccess &
   Readonly<{ executorId: string; folder: string; budget: MemoryBudget }>;
 
@@ -32,6 +34,10 @@ export class Persistence {
     read: async ({ block, index }) => {
       if (!this.#store.has(block)) throw IOException('It has been evicted');
       for await (const piece of this.#store.read(block, index)) return { piece };
+      return {};
+    },
+    discard: (block) => {
+      this.#store.discard(block);
       return {};
     },
     copy: ({ block, memory, disk, executorId, host, port }) =>
@@ -80,10 +86,7 @@ export class Persistence {
   }
 
   /** The whole partition is stored before its first record is given, so it is kept even if few are wanted. */
-  async *keep(
-    { block, storage, home, copyTo }: Extract<Recipe, { kind: 'storing' }>,
-    input: Batches,
-  ): Batches {
+  async *keep({ block, storage, home, copyTo }: Storing, input: Batches): Batches {
     if (!this.#store.has(block)) {
       const pieces = inPieces(input);
       const admission = await this.#store.add(block, storage, pieces);
@@ -104,6 +107,19 @@ export class Persistence {
       yield* this.read({ kind: 'stored', block, holder: home });
     } finally {
       await Promise.all(copying);
+    }
+  }
+
+  /** Undoes `keep`, copies included. */
+  async retract({ block, copyTo }: Storing): Promise<void> {
+    this.#store.discard(block);
+    for (const peer of copyTo) {
+      this.#note(block, peer.executorId, false);
+      // A peer that does not answer has lost its copy anyway.
+      await this.#peers
+        .at(peer)
+        .call('discard', block)
+        .catch(() => {});
     }
   }
 

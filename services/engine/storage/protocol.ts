@@ -25,6 +25,7 @@ export const BlockProtocol = protocol('minidoop.engine.BlockProtocol', {
     }),
     message('minidoop.engine.ReadBlockResponse', { piece: optional(1, bytes) }),
   ),
+  discard: method(BlockIdMessage, message('minidoop.engine.DiscardBlockResponse', {})),
   /** Has the callee read the block from the caller, and store it. */
   copy: method(
     message('minidoop.engine.CopyBlockRequest', {

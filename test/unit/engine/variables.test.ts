@@ -72,3 +72,20 @@ test("a user's partitioner may use a HashPartitioner, but not extend it", () =>
     const heir = new (class extends HashPartitioner {})(2);
     await expect(pairs.partitionBy(heir).count()).rejects.toThrow('extends HashPartitioner');
   }));
+
+test.each(['MEMORY_ONLY', 'MEMORY_ONLY_2'])(
+  'an accumulator counts a task that failed after persisting as %s',
+  (level) =>
+    withSimulatedEngine({ code: realCode() }, async ({ start, eventsOf }) => {
+      const sc = await start();
+      const [total, failedHere] = [sc.accumulator(0), sc.broadcast(new Set())];
+      const counted = sc
+        .range(0, 10, 1, 2)
+        .map((x) => total.add(x) ?? x)
+        .persist(level);
+      await counted.foreach((x) => {
+        if (failedHere.value.size === 0 && failedHere.value.add(x)) throw new Error('once on each executor');
+      });
+      expect([eventsOf('taskFailed').length, await counted.sum(), total.value]).toEqual([2, 45, 45]);
+    }),
+);
