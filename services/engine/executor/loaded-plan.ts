@@ -53,6 +53,8 @@ export class LoadedPlan {
     for (const id of datasetIds) {
       const operator = this.#operators.get(id);
       invariant(operator, 'a recipe names an operator that its plan lacks');
+      // Past the first, it has one input and nothing to do. A long chain of unions would overflow the stack.
+      if (operator.kind === 'concat' && id !== datasetIds[0]) continue;
       if (isStep(operator)) {
         if (steps.push(operator) === MAX_FUSED_STEPS) endSteps();
       } else if (operator.kind === 'combine' && operator.phase === 'partial') {

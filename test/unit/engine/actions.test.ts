@@ -128,6 +128,8 @@ test('a partition that does not fit in memory is read back from disk', () =>
 
 test('a lineage of thousands of operators runs', () =>
   withSimulatedEngine({}, async ({ start }) => {
-    const last = range(3000).reduce((rdd) => rdd.map((x) => x + 1), (await start()).range(0, 3));
+    const sc = await start();
+    const unions = range(2000).reduce((rdd) => rdd.union(sc.emptyRDD()), sc.range(0, 3));
+    const last = range(3000).reduce((rdd) => rdd.map((x) => x + 1), unions);
     expect(await last.collect()).toEqual([3000, 3001, 3002]);
   }));
