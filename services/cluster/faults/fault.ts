@@ -12,7 +12,7 @@ export const count = z.int().min(1);
 /** A number in the base unit, or text with a unit. */
 function quantity(parse: Parser<number>): z.ZodType<number, string | number> {
   return z
-    .union([z.number(), text])
+    .union([z.number(), text], 'expected a number, with or without a unit')
     .transform((value, context) => {
       try {
         return parse(String(value));

@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { bytes, count, milliseconds, text } from '../../cluster/faults/fault.ts';
+import { MAX_NODES } from '../../cluster/topology.ts';
 
-export const MAX_WORKERS = 1000;
 /** What a scenario writes is also kept in memory, to be compared with what it reads. */
 const MAX_FILE_BYTES = 1024 ** 3;
 export const DAY_MS = 86_400_000;
@@ -22,7 +22,7 @@ export const user = text.optional().describe('The superuser by default');
 
 export const jobFields = {
   queue: text.default('default'),
-  executors: count.max(MAX_WORKERS).default(2),
+  executors: count.max(MAX_NODES).default(2),
   records: count.max(10_000_000).default(10_000),
   partitions: count.max(10_000).default(4),
   conf: settings.default({}),

@@ -1,4 +1,13 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  stringify,
+} from 'yaml';
 import type { z } from 'zod';
 import { asError } from '../../../shared/util/errors.ts';
 import { namesOf, type Scenario, type Step, scenarioSchema } from './scenario.ts';
@@ -16,6 +25,12 @@ type Problem = Readonly<{ place: Place; message: string }>;
 
 const MAX_LENGTH = 1024 * 1024;
 
+/** Where the parser speaks to a programmer. */
+const SYNTAX_MESSAGES: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'a file holds one scenario, but another starts here',
+  RESOURCE_EXHAUSTION: 'nested too deeply',
+};
+
 /** Throws all that is wrong with it, a line each, as `PATH:LINE: ...`. */
 export function parseScenario(yaml: string, path: string): ScenarioFile {
   if (yaml.length > MAX_LENGTH)
@@ -32,8 +47,10 @@ export function parseScenario(yaml: string, path: string): ScenarioFile {
   };
 
   const [syntax] = document.errors;
-  if (syntax)
-    throw new InvalidScenarioError(`${path}:${lineCounter.linePos(syntax.pos[0]).line}: ${syntax.message}`);
+  if (syntax) {
+    const message = SYNTAX_MESSAGES[syntax.code] ?? syntax.message;
+    throw new InvalidScenarioError(`${path}:${lineCounter.linePos(syntax.pos[0]).line}: ${message}`);
+  }
   keepSettingsAsTyped(document);
   const typed = plainData(document, path);
   const { data: scenario, error } = scenarioSchema.safeParse(typed);

@@ -1,8 +1,9 @@
 // The one definition of a scenario. Its types, its error messages and its JSON Schema all come from here.
 import { z } from 'zod';
 import { count, faultSchema, milliseconds, text } from '../../cluster/faults/fault.ts';
+import { MAX_NODES } from '../../cluster/topology.ts';
 import { raceSchema } from '../race/race.ts';
-import { duration, jobFields, MAX_WORKERS, name, path, settings, size, user } from './fields.ts';
+import { duration, jobFields, name, path, settings, size, user } from './fields.ts';
 
 const background = name.optional().describe('Goes on to the next step at once. `finish` takes this name.');
 const hold = name.optional().describe('Stops halfway, until `finish` names it');
@@ -95,8 +96,8 @@ export const scenarioSchema = z.strictObject({
   name: text.optional(),
   cluster: z
     .strictObject({
-      nodes: count.max(MAX_WORKERS).default(4),
-      racks: count.max(MAX_WORKERS).default(2),
+      nodes: count.max(MAX_NODES).default(4),
+      racks: count.max(MAX_NODES).default(2),
       set: settings.default({}),
     })
     .prefault({}),

@@ -18,7 +18,8 @@ test.for([
   [afterOneStep('  - write: { size: 1m }'), 'a.yaml:3: write.path: '],
   [afterOneStep('  - write: { path: /a, size: 2g }'), 'a.yaml:3: write.size: expected at most 1g'],
   [afterOneStep('  - wait: soon'), /^a.yaml:3: wait: /],
-  [afterOneStep('  - wait:'), /^a.yaml:3: wait: /],
+  [afterOneStep('  - wait:'), 'a.yaml:3: wait: expected a number, with or without a unit'],
+  [afterOneStep('---\nsteps: []'), 'a.yaml:3: a file holds one scenario'],
   [afterOneStep('  - fault: { kind: melt, target: dn1 }'), 'a.yaml:3: fault.kind: '],
   [afterOneStep('  - expect: { replicas: 3 }'), 'a.yaml:3: expect.of: '],
   [afterOneStep('  - expect: { readable: /a, closed: /a }'), 'a.yaml:3: expect: expected exactly one of'],
@@ -34,7 +35,8 @@ test.for([
   expect(() => parseScenario(yaml, 'a.yaml')).toThrow(message);
 });
 
-test('a file past the limit is refused unread', () => {
+test('a file that is too large or too deep is refused', () => {
+  expect(() => parseScenario('['.repeat(20_000), 'a.yaml')).toThrow('a.yaml:1: nested too deeply');
   expect(() => parseScenario('['.repeat(2 ** 20 + 1), 'a.yaml')).toThrow('1 MB at most');
 });
 
