@@ -1,5 +1,6 @@
 // The shapes of the admin API's answers. Those with an id are named in the OpenAPI description.
 import { z } from 'zod';
+import { APPLICATION_STATES } from '../../../../shared/yarn/names.ts';
 
 const count = z.int().min(0);
 const epochMs = z.number().describe('Milliseconds since 1970');
@@ -101,16 +102,7 @@ export const queue = z
   })
   .meta({ id: 'Queue', description: 'Shares are fractions of the whole cluster' });
 
-export const applicationState = z.enum([
-  'NEW',
-  'NEW_SAVING',
-  'SUBMITTED',
-  'ACCEPTED',
-  'RUNNING',
-  'FINISHED',
-  'FAILED',
-  'KILLED',
-]);
+export const applicationState = z.enum(APPLICATION_STATES);
 
 export const application = z
   .object({
