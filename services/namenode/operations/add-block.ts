@@ -10,6 +10,7 @@ import type { Topology } from '../datanodes/topology.ts';
 import type { Block } from '../state/block.ts';
 import type { File } from '../state/inode.ts';
 import { policyOf } from '../state/storage-policies.ts';
+import { notePipeline } from './leases.ts';
 import { allBut, commitLastBlock, isSameBlock, leasedFile, nameOf } from './open-files.ts';
 import type { Context } from './operation.ts';
 import { checkSpaceQuota } from './quota-checks.ts';
@@ -41,6 +42,7 @@ export function addBlock(context: Context, request: AddBlockRequest): Answer<Cli
   }
   invariant(file.lastBlock, 'a file has a block once one has been added');
   pipelines.set(file.lastBlock, pipeline);
+  notePipeline(context, file.lastBlock);
   return { block: locator.forWriting(file.lastBlock, pipeline, call.caller.user, file.lengthBytes) };
 }
 

@@ -34,7 +34,7 @@ export function checkClosed(context: Context, purpose: Purpose, file: File, clie
     : AlreadyBeingCreatedException(`${failure} this file lease is currently owned by ${holder}`);
 }
 
-/** Stores where a block is being written, once it holds bytes that a recovery after a restart must look for. */
+/** Stores where a block is being written. After a restart, reports can't tell a recovery whom else to wait for. */
 export function notePipeline(context: Context, block: Block): void {
   const nodeUuids = context.pipelines.members(block).map(({ node }) => node.id.datanodeUuid);
   if (nodeUuids.length === 0) return;

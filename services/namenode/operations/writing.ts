@@ -4,7 +4,6 @@ import type { Block } from '../state/block.ts';
 import { File } from '../state/inode.ts';
 import { addBlock } from './add-block.ts';
 import { createFile } from './create.ts';
-import { notePipeline } from './leases.ts';
 import {
   commitLastBlock,
   type FileReference,
@@ -49,7 +48,7 @@ export const writingOperations: Operations<typeof writingMethods> = {
 
   fsync(context, request) {
     context.safeMode.refuse(`Cannot fsync file ${request.src}`);
-    const { id, lastBlock, writer } = leasedFile(context, request);
+    const { id, lastBlock } = leasedFile(context, request);
     if (lastBlock?.state === 'underConstruction' && request.lastBlockLength > lastBlock.numBytes) {
       const { generationStamp } = lastBlock;
       context.commit({
@@ -58,7 +57,6 @@ export const writingOperations: Operations<typeof writingMethods> = {
         generationStamp,
         numBytes: request.lastBlockLength,
       });
-      if (writer?.pipeline?.blockId !== lastBlock.id) notePipeline(context, lastBlock);
     }
     return {};
   },

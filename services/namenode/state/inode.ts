@@ -26,7 +26,7 @@ export type StoredXAttr = Readonly<{ namespace: XAttrNamespace; name: string; ba
 export type Writer = Readonly<{
   clientName: string;
   clientIp: string;
-  /** The DataNodes that hold what was flushed to this block. */
+  /** The DataNodes that this block is written to. */
   pipeline?: Readonly<{ blockId: number; nodeUuids: readonly string[] }>;
   /** Once this is set, the NameNode finishes the last block, and no client may write. */
   recovery?: Recovery;
