@@ -24,6 +24,7 @@ const table = {
     within(durationMs('ms'), 1),
     '2000',
   ),
+  recoveryPatienceMs: setting('minidoop.namenode.recovery-patience', within(durationMs('s'), 0), '10m'),
   listLimit: setting('dfs.ls.limit', positiveInteger, '1000'),
   openFilesLimit: setting('dfs.namenode.list.openfiles.num.responses', positiveInteger, '1000'),
   corruptFilesLimit: setting('dfs.namenode.max-corrupt-file-blocks-returned', positiveInteger, '100'),

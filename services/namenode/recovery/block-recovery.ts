@@ -21,6 +21,7 @@ export class BlockRecovery {
   #round: Round | undefined;
   #retry: Timer | undefined;
   #failures = 0;
+  readonly #beganAtMs: number;
 
   constructor(
     private readonly clock: Clock,
@@ -28,16 +29,21 @@ export class BlockRecovery {
     private readonly file: File,
     private readonly block: Block,
     private readonly onEnd: () => void,
-  ) {}
+  ) {
+    this.#beganAtMs = clock.monotonicMs();
+  }
 
   /** Absent between attempts. */
   get round(): Round | undefined {
     return this.#round;
   }
 
-  /** Does nothing while an attempt is under way. */
+  /** If one is under way and fails, the next follows soon: it may lack only the node that has just joined. */
   attempt(): void {
-    if (this.#round) return;
+    if (this.#round) {
+      this.#failures = 0;
+      return;
+    }
     this.#retry?.cancel();
     const goal = this.#goal();
     if (!goal) return;
@@ -58,7 +64,9 @@ export class BlockRecovery {
         nodeUuid: node.id.datanodeUuid,
         replica: held?.replica,
       }));
-      const length = goal.kind === 'truncate' ? block.numBytes : recoveredLength(block, members, findings);
+      const hasWaited = this.clock.monotonicMs() - this.#beganAtMs >= core.settings.recoveryPatienceMs;
+      const length =
+        goal.kind === 'truncate' ? block.numBytes : recoveredLength(block, members, findings, hasWaited);
       if (length === 0 && !this.#isOrphan()) this.#dropBlock();
       else if (length && step) this.#cut({ ...step, length }, answers);
       else this.#retryLater();

@@ -14,11 +14,13 @@ export function isUsable(block: BlockFields, { generationStamp, numBytes, state 
 /**
  * The length that the block is to be closed with. Zero if it holds nothing, and undefined while the nodes that
  * have not answered may hold flushed bytes that the others lack. `members` is its pipeline, as far as is known.
+ * Once it `hasWaited`, the bytes that outlived a crash will do, though a power loss may have taken some.
  */
 export function recoveredLength(
   block: BlockFields,
   members: readonly string[],
   findings: readonly Finding[],
+  hasWaited: boolean,
 ): number | undefined {
   const usable = findings.flatMap(({ nodeUuid, replica }) =>
     replica && isUsable(block, replica) ? [{ nodeUuid, ...replica }] : [],
@@ -37,7 +39,7 @@ export function recoveredLength(
   const hasWitness = usable.some(
     ({ nodeUuid, generationStamp, numBytes, state }) =>
       (members.includes(nodeUuid) || generationStamp > block.generationStamp) &&
-      (numBytes > 0 || state === 'BEING_WRITTEN'),
+      (state === 'BEING_WRITTEN' || (numBytes > 0 && (state === 'FINALIZED' || hasWaited))),
   );
   return hasHeardAll || hasWitness ? length : undefined;
 }

@@ -19,5 +19,12 @@ test.each([
   ['nothing once all have said so', { a: crashed(0), b: undefined, c: undefined }, 0],
 ])('the recovered length is %s', (_, answers, length) => {
   const findings = Object.entries(answers).map(([nodeUuid, replica]) => ({ nodeUuid, replica }));
-  expect(recoveredLength(block, ['a', 'b', 'c'], findings)).toBe(length);
+  expect(recoveredLength(block, ['a', 'b', 'c'], findings, true)).toBe(length);
+});
+
+test('a node that may have lost power does not decide alone until the others have had their time', () => {
+  const findings = [{ nodeUuid: 'a', replica: crashed(20) }];
+  expect(recoveredLength(block, ['a', 'b'], findings, false)).toBeUndefined();
+  expect(recoveredLength(block, ['a', 'b'], findings, true)).toBe(20);
+  expect(recoveredLength(block, ['a'], findings, false)).toBe(20);
 });
