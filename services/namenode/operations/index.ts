@@ -4,6 +4,7 @@ import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { NameNode } from '../namenode.ts';
 import { aclOperations } from './acls.ts';
 import { adminOperations } from './admin.ts';
+import { Attempts } from './attempts.ts';
 import { attributeOperations } from './attributes.ts';
 import { contextOf, type Operations } from './operation.ts';
 import { pipelineOperations } from './pipeline.ts';
@@ -37,9 +38,14 @@ const operations: Partial<Operations<ClientProtocol['methods']>> = {
 };
 
 export function clientService(nameNode: NameNode): Service {
+  const attempts = new Attempts();
   const handlers = Object.entries(operations).map(([name, operation]) => {
     const method = ClientProtocol.methods[name as MethodName<ClientProtocol>];
-    return [name, (request: never, call: Call) => operation(contextOf(nameNode, method, call), request)];
+    const handle = (request: never, call: Call): unknown => {
+      attempts.admit(call);
+      return operation(contextOf(nameNode, method, call), request);
+    };
+    return [name, handle];
   });
   return { protocol: ClientProtocol, handlers: Object.fromEntries(handlers) };
 }

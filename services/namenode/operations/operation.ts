@@ -3,6 +3,7 @@ import type { Decoded, Encodable } from '../../../shared/protocol/schema.ts';
 import type { Call } from '../../../shared/rpc/service.ts';
 import { Permissions } from '../access/permissions.ts';
 import type { NameNode } from '../namenode.ts';
+import { identityOf } from './attempts.ts';
 
 /** The NameNode, as one call sees it. */
 export type Context = NameNode & Readonly<{ call: Call; method: Method; permissions: Permissions }>;
@@ -30,9 +31,8 @@ export type Operations<M extends Methods> = {
 
 /** For what must not happen twice: a repeat of a call that made edits gets the first one's answer. */
 export function atMostOnce<Answer>(context: Context, operation: () => Answer): Answer {
-  const { clientId, callId } = context.call;
-  if (clientId.length === 0) return operation();
-  const call = `${clientId.toString('base64')}${callId}`;
+  const call = identityOf(context.call);
+  if (call === undefined) return operation();
   const { response } = context.method;
   const earlier = context.state.retryCache.find(call);
   if (earlier !== undefined) return response.decode(Buffer.from(earlier, 'base64')) as Answer;
