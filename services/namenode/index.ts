@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
+import { revocable } from '../../shared/host/revocable.ts';
 import type { Journal } from '../../shared/journal/journal.ts';
 import { openLocalJournal } from '../../shared/journal/local-journal.ts';
 import { Outbox } from '../../shared/journal/outbox.ts';
@@ -106,9 +107,12 @@ async function serve(
   const journal = await openLocalJournal(host, stateMachine(state), {
     path: posix.join(setup.dataDir, 'journal'),
   });
-  const nameNode = createNameNode(host, setup, settings, state, journal);
+  // The core's timers make edits, so they end with the journal.
+  const core = revocable(host);
+  void journal.failed.then(core.revoke);
+  const nameNode = createNameNode(core.host, setup, settings, state, journal);
   reviewSafeMode(nameNode, setup);
-  startTrashEmptier(host, nameNode);
+  startTrashEmptier(core.host, nameNode);
   await nameNode.decommissioner
     .readExcludeFile()
     .catch((err) => host.log.warn({ err }, 'Could not read the file of dfs.hosts.exclude'));

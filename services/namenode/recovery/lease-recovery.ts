@@ -63,8 +63,10 @@ export class LeaseRecovery {
     else round.answered({ node, held: storage && replica && { storage, replica } });
   }
 
+  /** By way of the clock, which stops when the journal fails: the end of a round makes edits. */
   nodeLost(node: DataNode): void {
-    for (const { round } of [...this.#recoveries.values()]) round?.giveUpOn(node);
+    const rounds = [...this.#recoveries.values()].flatMap(({ round }) => round ?? []);
+    for (const round of rounds) this.host.clock.defer(() => round.giveUpOn(node));
   }
 
   /** For when a node has joined, which may have the replica that a recovery waits for. */
