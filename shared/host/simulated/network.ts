@@ -4,19 +4,20 @@ import type { Clock, Connection, Network, Random } from '../host.ts';
 import { type PipeSide, pipe } from '../pipe.ts';
 import { randomBelow } from '../random.ts';
 import { sleep } from '../time.ts';
-import type { Trace } from './trace.ts';
+import type { Party, Trace } from './trace.ts';
 
 const FIRST_FREE_PORT = 40_000;
 const LATENCY_MS = { least: 0.05, spread: 0.4 };
 /** How often a delivery is split at a random byte, to keep every reader honest about message boundaries. */
 const SPLIT_CHANCE = 0.1;
 
-type Station = Readonly<{ hostname: string; ip: string; random: Random }>;
+type Station = Party & Readonly<{ ip: string; random: Random }>;
 type Port = Readonly<{ station: Station; accept(connection: Connection): void }>;
 
 export class SimulatedNetwork {
   readonly #ports = new Map<string, Port>();
   #nextFreePort = FIRST_FREE_PORT;
+  #stationCount = 0;
 
   constructor(
     private readonly clock: Clock,
@@ -24,7 +25,8 @@ export class SimulatedNetwork {
   ) {}
 
   /** The network as one machine sees it. */
-  attach(station: Station): Network {
+  attach(machine: Omit<Station, 'number'>): Network {
+    const station = { ...machine, number: this.#stationCount++ };
     const { hostname, ip } = station;
     return {
       hostname,
@@ -52,17 +54,18 @@ export class SimulatedNetwork {
     };
   }
 
-  #side({ hostname, ip, random }: Station, peer: Station): PipeSide {
+  #side(station: Station, peer: Station): PipeSide {
+    const { ip, random } = station;
     return {
       ip,
       afterTransit: (action) => void this.clock.after(latencyMs(random), action),
       recut: (chunks) => {
-        const [first, ...rest] = chunks;
+        const first = chunks[0];
         if (!first) return chunks;
-        this.trace.record(hostname, `> ${peer.hostname} ${chunks.map(({ length }) => length)}`);
+        this.trace.recordDelivery(station, peer, chunks);
         if (first.length < 2 || random.fraction() >= SPLIT_CHANCE) return chunks;
         const cut = 1 + randomBelow(random, first.length - 1);
-        return [first.subarray(0, cut), first.subarray(cut), ...rest];
+        return [first.subarray(0, cut), first.subarray(cut), ...chunks.slice(1)];
       },
     };
   }

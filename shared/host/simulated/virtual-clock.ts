@@ -11,6 +11,7 @@ export class VirtualClock implements Clock {
   readonly #events = new Heap<Event>((a, b) => a.atMs - b.atMs || a.sequence - b.sequence);
   #nowMs = 0;
   #sequence = 0;
+  #cancelledCount = 0;
 
   monotonicMs(): number {
     return this.#nowMs;
@@ -25,11 +26,7 @@ export class VirtualClock implements Clock {
     const stepMs = delayMs > 0 ? Math.max(delayMs, 1e-3) : 0;
     const event: Event = { atMs: this.#nowMs + stepMs, sequence: this.#sequence++, action };
     this.#events.push(event);
-    return {
-      cancel() {
-        event.action = undefined;
-      },
-    };
+    return { cancel: () => this.#cancel(event) };
   }
 
   defer(action: () => void): void {
@@ -39,11 +36,25 @@ export class VirtualClock implements Clock {
   /** False when no event is left. */
   runNextEvent(): boolean {
     for (let event = this.#events.pop(); event; event = this.#events.pop()) {
-      if (!event.action) continue;
+      const { action } = event;
+      if (!action) {
+        this.#cancelledCount--;
+        continue;
+      }
+      event.action = undefined;
       this.#nowMs = event.atMs;
-      event.action();
+      action();
       return true;
     }
     return false;
+  }
+
+  /** Most timers are time-outs that never fire. Left in the heap, they would slow every event down. */
+  #cancel(event: Event): void {
+    if (!event.action) return;
+    event.action = undefined;
+    if (2 * ++this.#cancelledCount < this.#events.length) return;
+    this.#events.init(this.#events.toArray().filter(({ action }) => action));
+    this.#cancelledCount = 0;
   }
 }
