@@ -31,18 +31,16 @@ export class Client {
     this.session = new Session(host, config.read(clientSettings), login);
   }
 
-  /** Resolves to whether it succeeded. Rejects only with what no fault can excuse. */
-  async take(event: ClientEvent): Promise<boolean> {
+  /** Rejects only with what no fault can excuse. */
+  async take(event: ClientEvent): Promise<void> {
     try {
       await this.#perform(event);
-      return true;
     } catch (error) {
       const isOrdinary = error instanceof HadoopError || error instanceof RpcConnectionError;
       if (!isOrdinary) throw error instanceof Violation ? error : new Violation(`${event.do} threw ${error}`);
       const { at, client } = event;
       this.session.host.log.info({ at, client, err: error }, `${event.do} failed`);
       if (hasUnknownOutcome(error)) await this.#awaitNameNode();
-      return false;
     }
   }
 

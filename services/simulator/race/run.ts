@@ -14,6 +14,8 @@ import { checkYarnLimits } from './yarn-limits.ts';
 const CLIENT_BOUND_MS = 600_000;
 /** On top of the hard limit of leases. */
 const HEALING_BOUND_MS = 120_000;
+/** For this long after a fault has ended, a job may still fail of it. */
+const AFTERMATH_MS = 15_000;
 const AUDIT_RETRY_MS = 30_000;
 /** No fault excuses these. */
 const BUG = /Invariant broken|(Type|Range|Reference)Error/;
@@ -93,7 +95,7 @@ class RaceRun {
       await this.#until(event);
       if (!client.canTake(event)) continue;
       tally.operations++;
-      if (await client.take(event)) tally.succeeded++;
+      await client.take(event);
     }
     client.session.close();
   }
@@ -102,13 +104,14 @@ class RaceRun {
   async #runJob(job: EventOf<'job'>): Promise<void> {
     const { tally } = this.backstage;
     await this.#until(job);
+    const startMs = this.testbed.host.clock.monotonicMs();
     tally.operations++;
     try {
       await runJob(this.testbed, { ...job, conf: { ...JOB_CONF, ...job.conf } }, new Task());
-      tally.succeeded++;
     } catch (err) {
       if (err instanceof Violation) throw err;
-      if (!this.#ledger.hasSeenFaults) throw new Violation(`A job failed without any fault: ${err}`);
+      if (this.#saboteur.calmSinceMs + AFTERMATH_MS < startMs)
+        throw new Violation(`A job failed without any fault: ${err}`);
       this.testbed.host.log.warn({ err }, 'A job failed');
     }
   }

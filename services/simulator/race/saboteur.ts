@@ -8,6 +8,8 @@ import type { FaultEvent } from './race.ts';
 
 /** Strikes with a race's faults, one at a time. */
 export class Saboteur {
+  /** Infinity while a fault may be in force. */
+  calmSinceMs = Number.NEGATIVE_INFINITY;
   readonly #corruptBlockIds = new Set<number>();
   /** A DataNode takes a failed disk back only at a restart. */
   readonly #brokenDisks = new Set<string>();
@@ -22,6 +24,7 @@ export class Saboteur {
     if (event.do === 'heal') return this.heal();
     if (event.do === 'fault' && event.fault.kind === 'corrupt') return this.#corrupt(event.fault);
     this.ledger.hasSeenFaults = true;
+    this.calmSinceMs = Number.POSITIVE_INFINITY;
     this.backstage.tally.faults++;
     if (event.do === 'advanceClock') return this.testbed.advanceClock(Math.round(event.by));
     if (event.do === 'powerLoss') return this.#losePower(event.target);
@@ -41,6 +44,7 @@ export class Saboteur {
     const target = [...down, ...this.#brokenDisks].join();
     this.#brokenDisks.clear();
     if (target) await testbed.fault({ kind: 'restart', target });
+    this.calmSinceMs = Math.min(this.calmSinceMs, testbed.host.clock.monotonicMs());
   }
 
   async #losePower(target: string): Promise<void> {

@@ -21,7 +21,9 @@ export class WatchedWriter {
   }
 
   async write(sizeBytes: number): Promise<void> {
-    const bytes = this.file.session.host.random.bytes(sizeBytes);
+    const { random } = this.file.session.host;
+    const words = new Uint32Array(Math.ceil(sizeBytes / 4)).map(() => random.fraction() * 2 ** 32);
+    const bytes = Buffer.from(words.buffer, 0, sizeBytes);
     this.#stretch.add(bytes);
     await this.#orGiveUp(this.#writer.write(bytes));
   }

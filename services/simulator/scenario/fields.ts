@@ -25,6 +25,7 @@ export const jobFields = {
   executors: count.max(MAX_NODES).default(2),
   records: count.max(10_000_000).default(10_000),
   partitions: count.max(10_000).default(4),
+  viaFiles: z.boolean().optional().describe('Saves the sums to HDFS, and checks what it reads back'),
   conf: settings.default({}),
   user,
 };

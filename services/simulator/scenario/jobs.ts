@@ -1,6 +1,7 @@
 import { formatContainerId, parseApplicationId, YarnClient } from '../../../shared/yarn/index.ts';
 import type { Context } from '../../engine/context.ts';
 import type { EngineEvent } from '../../engine/events.ts';
+import type { RDD } from '../../engine/rdd/rdd.ts';
 import { engineSettings } from '../../engine/settings.ts';
 import type { Actions } from './scenario.ts';
 import type { Parts, Task } from './task.ts';
@@ -8,6 +9,8 @@ import { nodeOn, type Testbed, Violation } from './testbed.ts';
 
 /** What a job went through on its way to the right result. */
 export type JobRecord = Readonly<{ attempts: number; lostExecutors: boolean; recomputed: boolean }>;
+
+type Sum = readonly [key: number, sum: number];
 
 const KEYS = 97;
 const MAP_STAGE = 'reduceByKey';
@@ -35,14 +38,23 @@ export async function runJob(testbed: Testbed, job: Actions['job'], task: Task):
       await sums.take(1);
       await task.hold(await partsOf(testbed, sc, events));
     }
-    checkSums(await sums.collect(), records);
+    checkSums(await (job.viaFiles ? savedAndRead(sc, sums, user) : sums.collect()), records);
     return recordOf(events);
   } finally {
     await sc.stop();
   }
 }
 
-function checkSums(actual: readonly (readonly [number, number])[], records: number): void {
+async function savedAndRead(sc: Context, sums: RDD<Sum>, user: string): Promise<Sum[]> {
+  const folder = `/tmp/${user}/${sc.applicationId}`;
+  await sums.map(([key, sum]) => `${key} ${sum}`).saveAsTextFile(folder);
+  return sc
+    .textFile(folder)
+    .map((line) => line.split(' ').map(Number) as [number, number])
+    .collect();
+}
+
+function checkSums(actual: readonly Sum[], records: number): void {
   const expected = new Map<number, number>();
   for (let number = 0; number < records; number++)
     expected.set(number % KEYS, (expected.get(number % KEYS) ?? 0) + number);

@@ -12,7 +12,7 @@ export async function simulateScenario(
   options: RunOptions & Readonly<{ onTrace?: (line: string) => void }>,
 ): Promise<Outcome & Readonly<{ traceHash: string; simulatedMs: number; tally: Tally }>> {
   const engine = new SimulatedEngine();
-  const tally = { operations: 0, succeeded: 0, faults: 0 };
+  const tally = { operations: 0, faults: 0 };
   let backstage: Backstage | undefined;
   const sim = new Simulation({
     seed: options.seed,

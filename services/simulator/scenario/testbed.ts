@@ -32,7 +32,7 @@ export interface Backstage {
 }
 
 /** Of the races so far. */
-export type Tally = { operations: number; succeeded: number; faults: number };
+export type Tally = { operations: number; faults: number };
 
 /** The cluster gave a wrong answer. Neither `fails` nor `within` excuses that. */
 export class Violation extends Error {

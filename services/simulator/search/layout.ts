@@ -15,7 +15,7 @@ export type Layout = Scenario['cluster'] & Readonly<{ blockBytes: number }>;
 type Values = Record<string, string | number | boolean>;
 
 export function pickLayout(dice: Dice, nodes = dice.between(2, 6)): Layout {
-  const blockBytes = dice.pick([2048, 4096, 16_384, 16_384, 131_072]);
+  const blockBytes = dice.pick([2048, 2048, 4096, 4096, 8192, 8192, 16_384, 131_072]);
   const values = { ...hdfsSettings(dice, blockBytes), ...yarnSettings(dice, nodes) };
   const set = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
   return { nodes, racks: dice.between(1, Math.min(3, nodes)), set, blockBytes };
@@ -44,6 +44,19 @@ function hdfsSettings(dice: Dice, blockBytes: number): Values {
 
 function yarnSettings(dice: Dice, nodes: number): Values {
   const containersPerNode = dice.between(Math.ceil(6 / nodes), 4);
+  const size = { 'yarn.nodemanager.resource.memory-mb': containersPerNode * CONTAINER_MB };
+  return { ...size, ...(dice.chance(0.2) ? fairSettings(dice) : capacitySettings(dice)) };
+}
+
+function fairSettings(dice: Dice): Values {
+  const queues = QUEUES.map((name) => `<queue name="${name}"><weight>${dice.between(1, 3)}</weight></queue>`);
+  return {
+    'yarn.resourcemanager.scheduler.class': 'FairScheduler',
+    'yarn.scheduler.fair.allocation.text': `<allocations>${queues.join('')}</allocations>`,
+  };
+}
+
+function capacitySettings(dice: Dice): Values {
   const queues = QUEUES.map((queue, index): Values => {
     const prefix = `${CAPACITY}.root.${queue}`;
     return {
@@ -59,7 +72,7 @@ function yarnSettings(dice: Dice, nodes: number): Values {
     [`${PREEMPTION}.max_wait_before_kill`]: 100,
   };
   return {
-    'yarn.nodemanager.resource.memory-mb': containersPerNode * CONTAINER_MB,
+    [`${CAPACITY}.maximum-am-resource-percent`]: 0.5,
     [`${CAPACITY}.root.queues`]: QUEUES.join(),
     ...Object.assign({}, ...queues),
     ...(dice.chance(0.2) && preemption),

@@ -5,6 +5,7 @@ import type { Dice } from './dice.ts';
 import type { Layout } from './layout.ts';
 import { ARCHIVE, ARCHIVED_AT_MS, type Workload } from './workload.ts';
 
+const HOUR_MS = 3_600_000;
 const HDFS_CALLS = [
   ...['create', 'append', 'addBlock', 'complete', 'fsync', 'updatePipeline', 'updateBlockForPipeline'],
   ...['rename2', 'delete', 'mkdirs', 'getBlockLocations', 'reportReplicas', 'reportRecovery', 'heartbeat'],
@@ -30,6 +31,16 @@ const MISHAPS = {
     target: scene.dice.chance(0.3) ? master(scene) : workers(scene),
   }),
   blackout: ({ layout }) => ({ do: 'powerLoss', target: ['nn1', ...racksOf(layout)].join() }),
+  // One machine is back long before the others, and all leases lapse meanwhile.
+  slowReturn: ({ dice, layout }) => {
+    const target = `dn${dice.between(1, layout.nodes)}`;
+    return [
+      { do: 'powerLoss', target },
+      fault({ kind: 'kill', target: racksOf(layout).join() }),
+      fault({ kind: 'restart', target }),
+      { do: 'advanceClock', by: HOUR_MS },
+    ];
+  },
   pause: (scene) => fault({ kind: 'pause', target: anyNodes(scene) }),
   partition: (scene) => fault({ kind: 'partition', target: anyNodes(scene) }),
   slow: (scene) => fault({ kind: 'slow', target: anyNodes(scene), latency: scene.dice.spread(2, 4000) }),
@@ -41,7 +52,7 @@ const MISHAPS = {
     return fault({
       kind: 'rpc',
       method: call(scene),
-      delay: dice.spread(5, 20_000),
+      delay: dice.chance(0.5) ? dice.spread(5, 3000) : dice.between(3000, 20_000),
       times: dice.between(1, 3),
     });
   },
@@ -53,11 +64,11 @@ const MISHAPS = {
     return fault({ kind: dice.pick(['kill', 'kill', 'partition', 'pause']), target: anyNodes(scene), when });
   },
   safeMode: ({ dice }) => fault({ kind: dice.pick(['safe-mode', 'starting']) }),
-  clockJump: ({ dice }) => ({ do: 'advanceClock', by: dice.pick([61_000, 3_600_000]) }),
+  clockJump: ({ dice }) => ({ do: 'advanceClock', by: dice.pick([61_000, HOUR_MS]) }),
   corruption: ({ dice }) => fault({ kind: 'corrupt', path: dice.pick(ARCHIVE), block: 0, replicas: 1 }),
   // A failed disk is a lost replica, so it is always the same one.
   brokenDisk: () => fault({ kind: 'disk-error', target: 'dn1' }),
-} satisfies Record<string, (scene: Scene) => Blow>;
+} satisfies Record<string, (scene: Scene) => Blow | Blow[]>;
 
 export type Mishap = keyof typeof MISHAPS;
 
@@ -79,10 +90,12 @@ export function pickMishaps(
   const victims: readonly RaceEvent[] = work.events.filter(({ at }) => at > ARCHIVED_AT_MS);
   return Array.from({ length: dice.between(2, 12) }).flatMap((): FaultEvent[] => {
     const isJob = jobs.length > 0 && dice.chance(0.3);
-    const offsetMs = isJob ? dice.between(0, 400) : dice.between(-2, 12);
+    const offsetMs = isJob ? dice.spread(20, 500) : dice.between(-2, 12);
     const at = dice.pick(isJob ? jobs : victims).at + offsetMs;
-    const blow = { at, ...MISHAPS[dice.pick(kinds)]({ dice, layout, isJob }) };
-    return dice.chance(0.7) ? [blow, { at: at + dice.spread(20, 20_000), do: 'heal' }] : [blow];
+    const blows = [MISHAPS[dice.pick(kinds)]({ dice, layout, isJob })]
+      .flat()
+      .map((blow) => ({ at, ...blow }));
+    return dice.chance(0.7) ? [...blows, { at: at + dice.spread(20, 20_000), do: 'heal' }] : blows;
   });
 }
 

@@ -11,12 +11,7 @@ export type Failure = Readonly<{ trial: Trial; violation: string }>;
 /** Tells the violation that a trial ends with, if any. */
 export type Test = (trial: Trial) => Promise<string | undefined>;
 
-/** A cluster that can't start without the settings that were left out shows nothing. */
-const simulate: Test = (trial) =>
-  judge(trial).then(
-    ({ violations }) => violations[0],
-    () => undefined,
-  );
+const simulate: Test = async (trial) => (await judge(trial)).violations[0];
 
 export async function shrink(failure: Failure, test = simulate): Promise<Failure> {
   let best = failure;

@@ -3,6 +3,7 @@ import { scenarioOf, type Trial } from './seed.ts';
 
 export type Verdict = Readonly<{
   seed: number;
+  /** Empty if the run crashed. */
   traceHash: string;
   simulatedSeconds: number;
   operations: number;
@@ -13,18 +14,16 @@ export type Verdict = Readonly<{
 
 export async function judge(trial: Trial, onTrace?: (line: string) => void): Promise<Verdict> {
   const { seed } = trial;
-  const { traceHash, simulatedMs, tally, failure } = await simulateScenario(scenarioOf(trial), {
-    seed,
-    onTrace,
-  });
-  const simulatedSeconds = Math.round(simulatedMs) / 1000;
-  const violations = failure?.failure === undefined ? [] : [failure.failure];
-  return {
-    seed,
-    traceHash,
-    simulatedSeconds,
-    operations: tally.operations,
-    faults: tally.faults,
-    violations,
-  };
+  try {
+    const { traceHash, simulatedMs, tally, failure } = await simulateScenario(scenarioOf(trial), {
+      seed,
+      onTrace,
+    });
+    const violations = failure?.failure === undefined ? [] : [failure.failure];
+    return { seed, traceHash, simulatedSeconds: Math.round(simulatedMs) / 1000, ...tally, violations };
+  } catch (error) {
+    // What a timer throws would have ended a real cluster's process.
+    const violations = [`The cluster crashed with ${error}`];
+    return { seed, traceHash: '', simulatedSeconds: 0, operations: 0, faults: 0, violations };
+  }
 }

@@ -54,13 +54,15 @@ function archiving(dice: Dice, { blockBytes }: Layout): ClientEvent[] {
 /** They start close together, to compete for the queues. */
 function jobs(dice: Dice, durationMs: number): EventOf<'job'>[] {
   const startMs = dice.between(0, durationMs);
+  const queues = dice.some(QUEUES, dice.between(1, QUEUES.length));
   return Array.from({ length: dice.pick([0, 0, 0, 0, 1, 2, 3]) }, () => ({
     at: startMs + dice.between(0, 100),
     do: 'job',
-    queue: dice.pick(QUEUES),
-    executors: dice.between(1, 4),
+    queue: dice.pick(queues),
+    executors: dice.between(1, 5),
     records: dice.between(1, 300),
     partitions: dice.between(1, 4),
+    viaFiles: dice.chance(0.5) || undefined,
     conf: {},
   }));
 }
