@@ -31,7 +31,12 @@ async function carryOut(
   { blockId, recoveryId, length, copyId }: RecoveryStep,
 ): Promise<Replica | undefined> {
   if (length === undefined) return node.store.freeze(blockId, recoveryId);
-  if (copyId === undefined) return node.store.cut(blockId, recoveryId, length);
+  if (copyId === undefined) {
+    const replica = await node.store.cut(blockId, recoveryId, length);
+    // A report from before the cut may still be on its way, and must not have the last word.
+    void node.reporter.changed(blockId);
+    return replica;
+  }
   await copyPrefix(node, blockId, length, { blockId: copyId, generationStamp: recoveryId });
   return node.store.find({ blockId: copyId, generationStamp: recoveryId });
 }
