@@ -21,6 +21,7 @@ import { corrupt, killContainer } from './faults/damage.ts';
 import type { Fault } from './faults/fault.ts';
 import { FaultInjector } from './faults/injector.ts';
 import { InvalidFaultError } from './faults/invalid-fault.ts';
+import { selectTargets } from './faults/targets.ts';
 import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
 import { Refusal } from './refusal.ts';
 import { replacing, type SettingsSource, type Values } from './settings.ts';
@@ -196,6 +197,11 @@ export class Cluster {
 
   nodeStatuses(): NodeStatus[] {
     return this.#nodes().map((node) => node.status());
+  }
+
+  /** The nodes that a fault's target names. */
+  select(target: string): NodeStatus[] {
+    return selectTargets(this.#nodes(), target).map((node) => node.status());
   }
 
   stop(): Promise<void> {

@@ -13,8 +13,6 @@ type ReplayOptions = Common & Readonly<{ trace?: string; scenario?: string }>;
 
 export async function fuzz(options: FuzzOptions): Promise<void> {
   const { json, nodes } = options;
-  // Most of a search's errors are expected, and none of their stacks is looked at.
-  Error.stackTraceLimit = 0;
   const total = { passed: 0, failed: 0, simulatedSeconds: 0, operations: 0, faults: 0 };
   const startMs = performance.now();
   for (const { first, last } of options.seeds) {

@@ -4,7 +4,7 @@ import { sleep } from '../../../shared/host/time.ts';
 import type { FileStatus, LocatedBlocks } from '../../../shared/protocol/hdfs/types.ts';
 import { LONG_MAX } from '../../../shared/protocol/schema.ts';
 import { holds, replicasByBlock, type Stored } from '../scenario/replicas.ts';
-import { type Backstage, type Testbed, Violation } from '../scenario/testbed.ts';
+import { type Backstage, type Testbed, Violation, withClient } from '../scenario/testbed.ts';
 import type { Client } from './client.ts';
 import type { Ledger } from './ledger.ts';
 import type { Race } from './race.ts';
@@ -20,6 +20,7 @@ type StoredFile = Listed & Readonly<{ located: LocatedBlocks }>;
 
 /** Jobs keep their files here. The model does not know them. */
 const JOBS_FOLDER = '/tmp';
+const PROBE_PATH = '/tmp/probe';
 
 export class Audit {
   constructor(
@@ -86,7 +87,12 @@ export class Audit {
     const isAllUp = this.testbed.nodes().every(({ state }) => state === 'up');
     const [stored, files] = await Promise.all([replicasByBlock(this.testbed), this.#files()]);
     const kept = files.filter(({ status }) => isAllUp || status.replication > 1);
-    return this.#misplaced(kept, stored) ?? orphanAmong(stored, files) ?? (await this.#damaged(kept, stored));
+    return (
+      this.#misplaced(kept, stored) ??
+      orphanAmong(stored, files) ??
+      (await this.#damaged(kept, stored)) ??
+      (await this.#unwritable())
+    );
   }
 
   #misplaced(files: readonly StoredFile[], stored: ByBlock): string | undefined {
@@ -121,6 +127,17 @@ export class Audit {
       }
     }
     return undefined;
+  }
+
+  /** Any of the race's writes may fail, so this alone shows that writing still works. */
+  #unwritable(): Promise<string | undefined> {
+    return withClient(this.testbed, undefined, async (fs) => {
+      await fs.writeFile(PROBE_PATH, 'written');
+      await fs.appendFile(PROBE_PATH, ' and appended');
+      const text = await fs.readFile(PROBE_PATH, 'utf8');
+      await fs.delete(PROBE_PATH);
+      return text === 'written and appended' ? undefined : `a new file reads "${text}"`;
+    }).catch((error) => `a new file fails with ${error}`);
   }
 
   #objectToSpread(replicas: readonly Stored[], replication: number): string | undefined {

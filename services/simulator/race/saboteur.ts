@@ -1,7 +1,6 @@
 import { asError } from '../../../shared/util/errors.ts';
 import type { FaultOf } from '../../cluster/faults/fault.ts';
 import { InvalidFaultError } from '../../cluster/faults/invalid-fault.ts';
-import { selectTargets } from '../../cluster/faults/targets.ts';
 import type { Backstage, Testbed } from '../scenario/testbed.ts';
 import type { Ledger } from './ledger.ts';
 import type { FaultEvent } from './race.ts';
@@ -48,16 +47,12 @@ export class Saboteur {
   }
 
   async #losePower(target: string): Promise<void> {
-    const nodes = this.testbed.nodes().map(({ name, role, rack, host }) => {
-      return {
-        name,
-        host,
-        plan: { name, role, worker: rack === undefined ? undefined : { number: 0, rack } },
-      };
-    });
-    const hosts = new Set(selectTargets(nodes, target).map(({ host }) => host));
+    const hosts = new Set(this.backstage.cluster.select(target).map(({ host }) => host));
     for (const host of hosts) this.ledger.lostPower(host);
-    const victims = nodes.filter(({ host }) => hosts.has(host)).map(({ name }) => name);
+    const victims = this.testbed
+      .nodes()
+      .filter(({ host }) => hosts.has(host))
+      .map(({ name }) => name);
     await Promise.all([
       ...hosts.values().map((host) => this.backstage.losePower(host)),
       this.testbed.fault({ kind: 'kill', target: victims.join() }),

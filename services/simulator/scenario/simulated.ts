@@ -33,8 +33,19 @@ export async function simulateScenario(
     return runSteps(testbed, scenario.steps, options);
   };
   // Each step has a time limit of its own.
-  const outcome = await sim.run(main, Number.POSITIVE_INFINITY);
+  const outcome = await withoutStacks(() => sim.run(main, Number.POSITIVE_INFINITY));
   return { ...outcome, traceHash: sim.traceHash(), simulatedMs: sim.clock.monotonicMs(), tally };
+}
+
+/** A failed task sends its stack to the driver, so the trace would depend on where minidoop is installed. */
+async function withoutStacks<T>(run: () => Promise<T>): Promise<T> {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return await run();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
 }
 
 async function startTestbed(
