@@ -8,6 +8,7 @@ const entryPoints = {
   index: 'services/cluster/index.ts',
   hdfs: 'shared/hdfs/edge/index.ts',
   engine: 'services/engine/index.ts',
+  daemon: 'services/cluster/edge/processes/main.ts',
   driver: 'services/cli/submit/driver-main.ts',
 };
 

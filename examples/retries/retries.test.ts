@@ -30,7 +30,7 @@ test('rides out two failures', async () => {
 
 test('waits for a NameNode that is starting', async () => {
   await cluster.fault({ kind: 'starting' });
-  expect(await upload(cluster.fs, '/report', 'hello', async () => cluster.clearFaults())).toBe(2);
+  expect(await upload(cluster.fs, '/report', 'hello', () => cluster.clearFaults())).toBe(2);
 });
 
 test('gives up in the end', async () => {

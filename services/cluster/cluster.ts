@@ -1,74 +1,41 @@
 import { posix } from 'node:path';
-import { masterAddresses } from '../../shared/config/addresses.ts';
 import { Configuration, ConfigurationError } from '../../shared/config/configuration.ts';
-import type { DaemonSetup, RereadSettings, WorkerSetup } from '../../shared/config/daemon.ts';
-import { formatAddress } from '../../shared/host/address.ts';
-import type { Address, Host } from '../../shared/host/host.ts';
-import type { Revocable } from '../../shared/host/revocable.ts';
+import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import { workerLabels } from '../../shared/yarn/labels.ts';
-import { startDataNode } from '../datanode/index.ts';
-import {
-  type AuditEvent,
-  type AuditQuery,
-  type NameNodeSetup,
-  type RunningNameNode,
-  startNameNode,
-} from '../namenode/index.ts';
-import { type NodeServers, startNodeManager } from '../nodemanager/index.ts';
-import { type RunningResourceManager, startResourceManager } from '../resourcemanager/index.ts';
+import type { AuditEvent, AuditQuery } from '../namenode/index.ts';
 import { ClusterEvents } from './events.ts';
 import { corrupt, killContainer } from './faults/damage.ts';
 import type { Fault } from './faults/fault.ts';
 import { FaultInjector } from './faults/injector.ts';
 import { InvalidFaultError } from './faults/invalid-fault.ts';
 import { selectTargets } from './faults/targets.ts';
-import { ClusterNode, type NodeStatus, type WorkerDaemon } from './node.ts';
+import { ClusterNode, type NodeStatus } from './node.ts';
+import type { Launch, Roles } from './node-process.ts';
 import { Refusal } from './refusal.ts';
-import { replacing, type SettingsSource, type Values } from './settings.ts';
-import {
-  grown,
-  type NodePlan,
-  planNodes,
-  type Shape,
-  shrunk,
-  type Worker,
-  type WorkerPlan,
-} from './topology.ts';
+import { replacing, type SettingsKeeper, type SettingsSource, type Values } from './settings.ts';
+import { grown, type NodePlan, planNodes, type Role, type Shape, shrunk, type Worker } from './topology.ts';
 
 export type ClusterSetup = Shape &
   Pick<DaemonSetup, 'config' | 'secret' | 'superuser'> &
   Readonly<{
     /** Each daemon gets a folder in this one. */
     dataDir: string;
-    /** Makes the Host for one life of a node. This alone decides whether the cluster is real or simulated. */
-    boot(plan: NodePlan): Revocable;
+    launch: Launch;
     /** Without one, a refresh finds the settings as they were. */
     source?: SettingsSource;
-    /** Stores the shape for the next start, when a worker comes or goes. */
+    /** Stores the shape for the next start, when a worker comes or goes. It may refuse. */
     keepShape?(shape: Shape): Promise<void>;
-    /** A simulated cluster has none. */
-    web?: WebServers;
   }>;
 
-/** Each serves HTTP on its daemon's Host, and so dies with it. */
-export type WebServers = Readonly<{
-  nameNode(host: Host, config: Configuration, nameNode: RunningNameNode): Promise<Address>;
-  resourceManager(
-    host: Host,
-    config: Configuration,
-    resourceManager: RunningResourceManager,
-  ): Promise<Address>;
-  dataNode(host: Host, config: Configuration): Promise<Address>;
-  nodeManager: NodeServers;
-}>;
+type WorkerNode = ClusterNode<Roles['datanode' | 'nodemanager']>;
 
-type NameNode = RunningNameNode & Readonly<{ httpAddress?: Address }>;
-type ResourceManager = RunningResourceManager & Readonly<{ httpAddress?: Address }>;
+/** A worker may try to reach its master for ever, but whoever started it has to hear of the trouble. */
+const JOIN_TIMEOUT_MS = 60_000;
 
 /** The daemons of one cluster, wired to each other. */
 export class Cluster {
-  readonly nameNode: ClusterNode<NameNode>;
-  readonly resourceManager: ClusterNode<ResourceManager>;
+  readonly nameNode: ClusterNode<Roles['namenode']>;
+  readonly resourceManager: ClusterNode<Roles['resourcemanager']>;
   readonly events = new ClusterEvents();
   readonly faults: FaultInjector = new FaultInjector({
     nodes: () => this.#nodes(),
@@ -80,13 +47,24 @@ export class Cluster {
         const members = new Set(this.#nodes());
         await allStarted(nodes.filter((node) => members.has(node)).map((node) => node.start()));
       }),
-    reviewSafeMode: () => this.nameNode.daemon?.reviewSafeMode(),
     killContainer: (id) => killContainer(this.#workers, id),
-    corrupt: (fault) => corrupt(fault, this.nameNode.daemon, this.#workers, this.setup.dataDir),
+    corrupt: (fault) => corrupt(fault, this.nameNode, this.#workers, this.setup.dataDir),
   });
-  readonly #firstWorkers: readonly ClusterNode<WorkerDaemon>[];
+  readonly #settings: SettingsKeeper = {
+    reread: async (keys, changes) => {
+      const stranger = Object.keys(changes).find((key) => !keys.test(key));
+      if (stranger !== undefined)
+        throw new ConfigurationError(`${stranger} can be changed only by a restart`);
+      return (await this.setup.source?.read(changes)) ?? { ...this.#config.toRecord(), ...changes };
+    },
+    keep: async (keys, fresh, changes) => {
+      this.#config = new Configuration(replacing(this.#config.toRecord(), keys, fresh));
+      await this.setup.source?.keep(keys, this.#config.toRecord(), changes);
+    },
+  };
+  readonly #firstWorkers: readonly WorkerNode[];
   readonly #stopRequested = Promise.withResolvers<void>();
-  #workers: readonly ClusterNode<WorkerDaemon>[];
+  #workers: readonly WorkerNode[];
   #shape: Shape;
   #config: Configuration;
   #addresses: Values = {};
@@ -98,17 +76,9 @@ export class Cluster {
     checkLabelledWorkers(setup);
     this.#shape = setup;
     this.#config = setup.config;
-    this.nameNode = this.#node(nameNode, (host, daemon) =>
-      startNameNodeWith(setup.web, host, {
-        ...daemon,
-        onAudit: (describe) => this.events.publish('audit', describe),
-        prolongsSafeMode: () => this.faults.holdsSafeMode,
-      }),
-    );
-    this.resourceManager = this.#node(resourceManager, (host, daemon) =>
-      startResourceManagerWith(setup.web, host, daemon),
-    );
-    this.#firstWorkers = workers.map((plan) => this.#workerNode(plan));
+    this.nameNode = this.#node(nameNode);
+    this.resourceManager = this.#node(resourceManager);
+    this.#firstWorkers = workers.map((plan) => this.#node(plan));
     this.#workers = this.#firstWorkers;
   }
 
@@ -125,10 +95,10 @@ export class Cluster {
   /** Starts again with the first workers and settings, and no faults. `erase` runs while all nodes are down. */
   reset(erase: () => Promise<void>): Promise<void> {
     // At once, since a fault may be holding up the change that has the turn.
-    this.faults.clear();
+    void this.faults.clear();
     return this.#whileRunning(async () => {
       await this.#killAll();
-      this.faults.reset();
+      await this.faults.reset();
       this.#shape = this.setup;
       this.#workers = this.#firstWorkers;
       this.#config = this.setup.config.with(this.#addresses);
@@ -145,9 +115,7 @@ export class Cluster {
       this.resourceManager.awake();
       const { shape, number } = grown(this.#shape, rack);
       const plans = planNodes(shape).workers.filter(({ worker }) => worker.number === number);
-      const added = plans.map((plan) => this.#workerNode(plan));
-      // A number that this machine can't give a name must not be stored, or the folder would never start again.
-      for (const plan of plans) await this.setup.boot(plan).revoke();
+      const added = plans.map((plan) => this.#node(plan));
       // Before it can hold a block, so that no crash leaves data on a node that the folder has not heard of.
       await this.#reshape(shape, [...this.#workers, ...added]);
       await this.#startWorkers(added);
@@ -156,12 +124,12 @@ export class Cluster {
   }
 
   /** Stops a worker for good, unless `check` throws when its turn has come. Its folders stay as they are. */
-  removeWorker(name: string, check: (worker: Worker) => void): Promise<void> {
+  removeWorker(name: string, check: (worker: Worker) => Promise<void>): Promise<void> {
     return this.#whileRunning(async () => {
       const worker = this.workerOf(name);
       const daemons = this.#workers.filter(({ plan }) => plan.worker === worker);
       const shape = shrunk(this.#shape, worker);
-      check(worker);
+      await check(worker);
       await this.#reshape(
         shape,
         this.#workers.filter((node) => !daemons.includes(node)),
@@ -186,7 +154,7 @@ export class Cluster {
   }
 
   /** The latest operations on HDFS, oldest first. */
-  audit(query?: AuditQuery): AuditEvent[] {
+  async audit(query?: AuditQuery): Promise<AuditEvent[]> {
     return this.nameNode.running().audit(query);
   }
 
@@ -215,14 +183,14 @@ export class Cluster {
       this.nameNode.start(),
       this.resourceManager.start(),
     ]);
-    this.#addresses = addressesOf(nameNode, resourceManager);
+    this.#addresses = { ...(await nameNode.addresses()), ...(await resourceManager.addresses()) };
     this.#config = this.#config.with(this.#addresses);
     await this.#startWorkers(this.#workers);
   }
 
-  async #startWorkers(workers: readonly ClusterNode<WorkerDaemon>[]): Promise<void> {
-    await allStarted(workers.map((worker) => worker.start()));
-    const joined = Promise.all(workers.map((worker) => worker.joined()));
+  async #startWorkers(workers: readonly WorkerNode[]): Promise<void> {
+    const started = await allStarted(workers.map((worker) => worker.start()));
+    const joined = Promise.all(started.map((worker) => worker.joined(JOIN_TIMEOUT_MS)));
     await Promise.race([joined, this.#stopRequested.promise]);
   }
 
@@ -230,53 +198,32 @@ export class Cluster {
     await Promise.all(this.#nodes().map((node) => node.kill()));
   }
 
-  async #reshape(shape: Shape, workers: readonly ClusterNode<WorkerDaemon>[]): Promise<void> {
+  async #reshape(shape: Shape, workers: readonly WorkerNode[]): Promise<void> {
     await this.setup.keepShape?.(shape);
     this.#shape = shape;
     // A stable sort, which keeps each role in the order of its numbers.
     this.#workers = workers.toSorted((a, b) => a.plan.role.localeCompare(b.plan.role));
   }
 
-  #nodes(): ClusterNode<unknown>[] {
+  #nodes(): ClusterNode[] {
     return [this.nameNode, this.resourceManager, ...this.#workers];
   }
 
-  #workerNode(plan: WorkerPlan): ClusterNode<WorkerDaemon> {
-    const start = plan.role === 'datanode' ? startDataNodeWith : startNodeManagerWith;
-    return this.#node<WorkerDaemon>(plan, (host, daemon) =>
-      start(this.setup.web, host, { ...daemon, rack: plan.worker.rack }),
+  #node<R extends Role>(plan: NodePlan<R>): ClusterNode<Roles[R]> {
+    const { launch, secret, superuser } = this.setup;
+    const { faults, events } = this;
+    const lasting = { plan, secret, superuser, dataDir: posix.join(this.setup.dataDir, plan.name) };
+    const supervisor = { referee: faults.refereeOf(plan), settings: this.#settings, events };
+    return new ClusterNode(
+      plan,
+      (onChange) =>
+        launch(
+          { ...lasting, config: this.#config, conditions: faults.conditionsOf(plan) },
+          supervisor,
+          onChange,
+        ),
+      (status) => events.publish('node', () => status),
     );
-  }
-
-  #node<Daemon>(
-    plan: NodePlan,
-    start: (host: Host, setup: DaemonSetup) => Promise<Daemon>,
-  ): ClusterNode<Daemon> {
-    const { boot, secret, superuser, dataDir } = this.setup;
-    const setup = { name: plan.name, secret, superuser, dataDir: posix.join(dataDir, plan.name) };
-    const startDaemon = (host: Host): Promise<Daemon> =>
-      start(this.faults.around(plan, { ...host, log: this.events.tap(plan.name, host.log) }), {
-        ...setup,
-        config: this.#config,
-        currentSettings: () => this.#config,
-        rereadSettings: this.#reread.bind(this),
-      });
-    return new ClusterNode(plan, boot, startDaemon, (status) => this.events.publish('node', () => status));
-  }
-
-  async #reread(keys: RegExp, changes: Values = {}): ReturnType<RereadSettings> {
-    const { source } = this.setup;
-    const stranger = Object.keys(changes).find((key) => !keys.test(key));
-    if (stranger !== undefined) throw new ConfigurationError(`${stranger} can be changed only by a restart`);
-    const fresh = (await source?.read(changes)) ?? { ...this.#config.toRecord(), ...changes };
-    const refreshed = (): Configuration => new Configuration(replacing(this.#config.toRecord(), keys, fresh));
-    return {
-      config: refreshed(),
-      keep: async () => {
-        this.#config = refreshed();
-        await source?.keep(keys, this.#config.toRecord(), changes);
-      },
-    };
   }
 
   #whileRunning<T>(change: () => Promise<T>): Promise<T> {
@@ -305,74 +252,10 @@ function checkLabelledWorkers({ config, nodes, racks, removed = [] }: ClusterSet
   );
 }
 
-async function startNameNodeWith(
-  web: WebServers | undefined,
-  host: Host,
-  setup: NameNodeSetup,
-): Promise<NameNode> {
-  const nameNode = await startNameNode(host, setup);
-  const config = setup.config.with(nameNodeAddresses(nameNode));
-  const httpAddress = await web?.nameNode(host, config, nameNode);
-  // Faults that came or went during the start could not reach it.
-  nameNode.reviewSafeMode();
-  return Object.assign(nameNode, { httpAddress });
-}
-
-async function startResourceManagerWith(
-  web: WebServers | undefined,
-  host: Host,
-  setup: DaemonSetup,
-): Promise<ResourceManager> {
-  const resourceManager = await startResourceManager(host, setup);
-  return { ...resourceManager, httpAddress: await web?.resourceManager(host, setup.config, resourceManager) };
-}
-
-async function startDataNodeWith(
-  web: WebServers | undefined,
-  host: Host,
-  setup: WorkerSetup,
-): Promise<WorkerDaemon> {
-  const httpAddress = await web?.dataNode(host, setup.config);
-  return startDataNode(host, { ...setup, httpPort: httpAddress?.port });
-}
-
-function startNodeManagerWith(
-  web: WebServers | undefined,
-  host: Host,
-  setup: WorkerSetup,
-): Promise<WorkerDaemon> {
-  return startNodeManager(host, setup, web?.nodeManager);
-}
-
 /** `Promise.all`, but a failure waits for the others, so that none is left half started. */
 async function allStarted<const Starts extends readonly Promise<unknown>[]>(
   starts: Starts,
 ): Promise<{ -readonly [K in keyof Starts]: Awaited<Starts[K]> }> {
   await Promise.allSettled(starts);
   return Promise.all(starts);
-}
-
-/** Recorded as settings, so that workers find the masters and a restarted master keeps its ports. */
-function addressesOf(nameNode: NameNode, resourceManager: ResourceManager): Record<string, string> {
-  return {
-    ...nameNodeAddresses(nameNode),
-    ...at('resourceManager', resourceManager.clientAddress),
-    ...at('scheduler', resourceManager.schedulerAddress),
-    ...at('resourceManagerAdmin', resourceManager.adminAddress),
-    ...at('resourceTracker', resourceManager.trackerAddress),
-    ...(resourceManager.httpAddress && at('resourceManagerHttp', resourceManager.httpAddress)),
-  };
-}
-
-function nameNodeAddresses({ address, serviceAddress, httpAddress }: NameNode): Record<string, string> {
-  return {
-    'fs.defaultFS': `hdfs://${formatAddress(address)}`,
-    ...at('nameNode', address),
-    ...at('nameNodeForDataNodes', serviceAddress),
-    ...(httpAddress && at('nameNodeHttp', httpAddress)),
-  };
-}
-
-function at(name: keyof typeof masterAddresses, address: Address): Record<string, string> {
-  return { [masterAddresses[name].key]: formatAddress(address) };
 }

@@ -4,7 +4,7 @@ import type { AuditEvent } from '../namenode/index.ts';
 import type { Fault } from './faults/fault.ts';
 import type { NodeStatus } from './node.ts';
 
-type Events = {
+export type Events = {
   /** A daemon has come up, gone down, or been paused or resumed. */
   node: NodeStatus;
   /** A fault has struck, or begun to wait for its trigger. */
@@ -17,11 +17,18 @@ type Events = {
 export type EventType = keyof Events;
 export const EVENT_TYPES = ['node', 'fault', 'audit', 'log', 'reset'] as const satisfies EventType[];
 
-type Watcher = Readonly<{ types: readonly EventType[]; hear(type: EventType, event: object): void }>;
+type Watcher = Readonly<{
+  types: readonly EventType[];
+  hear(type: EventType, event: Events[EventType]): void;
+}>;
+
+/** Only a daemon can tell of these. */
+const DAEMONS_TYPES = ['audit', 'log'] as const satisfies EventType[];
 
 /** What happens in a cluster, for those who watch at the time. Nothing is kept. */
 export class ClusterEvents {
   readonly #watchers = new Set<Watcher>();
+  readonly #suppliers = new Set<(wanted: EventType[]) => void>();
 
   get watcherCount(): number {
     return this.#watchers.size;
@@ -30,12 +37,23 @@ export class ClusterEvents {
   /** Returns the function that ends it. `hear` runs inside a daemon's work, and so must be quick and not throw. */
   watch(watcher: Watcher): () => void {
     this.#watchers.add(watcher);
-    return () => void this.#watchers.delete(watcher);
+    this.#tellSuppliers();
+    return () => {
+      this.#watchers.delete(watcher);
+      this.#tellSuppliers();
+    };
+  }
+
+  /** Keeps a daemon in another process told which of its events are wanted. Returns the function that ends it. */
+  addSupplier(supply: (wanted: EventType[]) => void): () => void {
+    this.#suppliers.add(supply);
+    supply(this.#wanted());
+    return () => void this.#suppliers.delete(supply);
   }
 
   /** `describe` is called only if somebody listens. */
   publish<Type extends EventType>(type: Type, describe: () => Events[Type]): void {
-    let event: object | undefined;
+    let event: Events[Type] | undefined;
     for (const { types, hear } of this.#watchers) {
       if (!types.includes(type)) continue;
       event ??= describe();
@@ -57,6 +75,14 @@ export class ClusterEvents {
       warn: tapped('warn'),
       error: tapped('error'),
     };
+  }
+
+  #wanted(): EventType[] {
+    return DAEMONS_TYPES.filter((type) => this.#watchers.values().some(({ types }) => types.includes(type)));
+  }
+
+  #tellSuppliers(): void {
+    for (const supply of this.#suppliers) supply(this.#wanted());
   }
 }
 

@@ -1,11 +1,11 @@
 import type { Cluster } from './cluster.ts';
+import { summariesOf } from './summaries.ts';
 
 export type Health = Readonly<{ healthy: boolean; problems: string[] }>;
 
 /** Healthy means that every daemon is up and known to its master, and HDFS takes writes and misses no block. */
-export function healthOf(cluster: Cluster): Health {
-  const hdfs = cluster.nameNode.daemon?.summary();
-  const yarn = cluster.resourceManager.daemon?.summary();
+export async function healthOf(cluster: Cluster): Promise<Health> {
+  const { hdfs, yarn } = await summariesOf(cluster);
   const connected = new Set([
     ...(hdfs?.dataNodes ?? []).filter(({ live }) => live).map(({ name }) => name),
     ...(yarn?.nodes ?? []).filter(({ state }) => state !== 'LOST').map(({ name }) => name),

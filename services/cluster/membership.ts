@@ -1,8 +1,8 @@
 // Taking workers out of service, and out of the cluster. A DataNode and its NodeManager go together.
-import { whyStillNeeded } from '../namenode/exclusion.ts';
 import type { Cluster } from './cluster.ts';
 import type { NodeStatus } from './node.ts';
 import { Refusal } from './refusal.ts';
+import { summariesOf } from './summaries.ts';
 import { workerNames } from './topology.ts';
 
 export type Duty = 'in-service' | 'decommissioning' | 'decommissioned';
@@ -22,9 +22,10 @@ const DUTIES: Readonly<Record<string, Duty>> = {
   DECOMMISSIONED: 'decommissioned',
 };
 
-export function members(cluster: Cluster): Member[] {
-  const dataNodes = cluster.nameNode.daemon?.summary().dataNodes ?? [];
-  const nodeManagers = cluster.resourceManager.daemon?.summary().nodes ?? [];
+export async function members(cluster: Cluster): Promise<Member[]> {
+  const { hdfs, yarn } = await summariesOf(cluster);
+  const dataNodes = hdfs?.dataNodes ?? [];
+  const nodeManagers = yarn?.nodes ?? [];
   const duties = new Map([
     ...dataNodes.map(({ name, adminState }) => [name, DUTIES[adminState]] as const),
     ...nodeManagers.map(({ name, state }) => [name, DUTIES[state]] as const),
@@ -43,36 +44,29 @@ export async function decommission(
   const { dataNode, nodeManager } = workerNames(cluster.workerOf(name));
   const resourceManager = cluster.resourceManager.awake();
   await cluster.nameNode.awake().decommission(dataNode);
-  await resourceManager.consult(({ nodes }) =>
-    nodes.decommissioner.setExcluded(nodeManager, true, nodes.named(nodeManager), graceSeconds),
-  );
+  await resourceManager.setExcluded(nodeManager, true, graceSeconds);
 }
 
 export async function recommission(cluster: Cluster, name: string): Promise<void> {
   const { dataNode, nodeManager } = workerNames(cluster.workerOf(name));
   const resourceManager = cluster.resourceManager.awake();
-  await resourceManager.consult(({ nodes }) => {
-    const node = nodes.named(nodeManager);
-    if (node && nodes.decommissioner.isListedInFile(node)) {
-      throw new Refusal(
-        'conflict',
-        `${nodeManager} is in YARN's exclude file. Take it out and refresh the nodes.`,
-      );
-    }
-  });
+  if (await resourceManager.isInExcludeFile(nodeManager)) {
+    throw new Refusal(
+      'conflict',
+      `${nodeManager} is in YARN's exclude file. Take it out and refresh the nodes.`,
+    );
+  }
   await cluster.nameNode.awake().recommission(dataNode);
-  await resourceManager.consult(({ nodes }) =>
-    nodes.decommissioner.setExcluded(nodeManager, false, nodes.named(nodeManager)),
-  );
+  await resourceManager.setExcluded(nodeManager, false);
 }
 
 /** Refuses while the cluster could miss anything that the worker stores or runs. */
 export function remove(cluster: Cluster, name: string): Promise<void> {
-  return cluster.removeWorker(name, (worker) => {
+  return cluster.removeWorker(name, async (worker) => {
     const { dataNode, nodeManager } = workerNames(worker);
-    const reason = cluster.nameNode.running().inspect((nameNode) => whyStillNeeded(nameNode, dataNode));
+    const reason = await cluster.nameNode.running().whyStillNeeded(dataNode);
     if (reason) throw new Refusal('conflict', `${dataNode} can't be removed: ${reason}`);
-    const { nodes } = cluster.resourceManager.running().summary();
+    const { nodes } = await cluster.resourceManager.running().summary();
     const { state } = nodes.find((node) => node.name === nodeManager) ?? {};
     if (state === 'RUNNING' || state === 'DECOMMISSIONING') {
       throw new Refusal('conflict', `${nodeManager} can't be removed: it is still ${state.toLowerCase()}`);

@@ -1,8 +1,7 @@
-import type { Host } from '../../shared/host/host.ts';
-import type { Revocable } from '../../shared/host/revocable.ts';
-import { withTimeout } from '../../shared/host/time.ts';
-import type { ContainerId } from '../../shared/protocol/yarn/records.ts';
-import { asError, invariant } from '../../shared/util/errors.ts';
+import type { Disk, Host } from '../../shared/host/host.ts';
+import { asError } from '../../shared/util/errors.ts';
+import type { Conditions } from './faults/conditions.ts';
+import type { NodeProcess, NodeState, Roles } from './node-process.ts';
 import { Refusal } from './refusal.ts';
 import type { NodePlan, Role } from './topology.ts';
 
@@ -12,112 +11,122 @@ export type NodeStatus = Readonly<{
   /** The name by which block locations and containers refer to this node's machine. */
   host: string;
   rack?: string;
-  state: 'up' | 'down' | 'paused';
+  state: NodeState;
   active?: boolean;
+  /** Absent while a daemon that has a process to itself is down. */
+  pid?: number;
 }>;
-
-export type WorkerDaemon = Readonly<{
-  registered: Promise<void>;
-  /** A NodeManager's. Returns whether the container ran there. */
-  killContainer?(id: ContainerId): boolean;
-}>;
-
-const JOIN_TIMEOUT_MS = 60_000;
 
 /** One daemon of a cluster, through all of its deaths and restarts. */
-export class ClusterNode<Daemon> {
-  #process: Revocable | undefined;
-  #daemon: Daemon | undefined;
+export class ClusterNode<Started extends Roles[Role] = Roles[Role]> {
+  #process: NodeProcess<Started> | undefined;
+  #started: Started | undefined;
   #hostname = '';
-  #isPaused = false;
-  #announcedState: NodeStatus['state'] = 'down';
+  #state: NodeState = 'down';
 
   constructor(
     readonly plan: NodePlan,
-    private readonly boot: (plan: NodePlan) => Revocable,
-    private readonly startDaemon: (host: Host) => Promise<Daemon>,
-    private readonly onChange: (status: NodeStatus) => void,
+    private readonly launch: (onChange: (state: NodeState) => void) => NodeProcess<Started>,
+    private readonly announce: (status: NodeStatus) => void,
   ) {}
 
-  /** Undefined while the node is down. */
-  get daemon(): Daemon | undefined {
-    return this.#daemon;
+  /** Undefined while the node is down, or if it runs in another process. */
+  get daemon(): Started['daemon'] | undefined {
+    return this.#started?.daemon;
   }
 
-  /** Undefined while the node is down. */
+  /** Undefined while the node is down, or if it runs in another process. */
   get host(): Host | undefined {
     return this.#process?.host;
   }
 
-  /** For a question about the daemon's state, which a paused one has too. */
-  running(): Daemon {
-    if (!this.#daemon) throw new Refusal('unavailable', `${this.plan.name} is down`);
-    return this.#daemon;
+  /** Undefined while the node is down. */
+  get disk(): Disk | undefined {
+    return this.#process?.disk;
+  }
+
+  /** For a question about the daemon's state. A paused one can answer it only if it is in this process. */
+  running(): Started['controls'] {
+    if (!this.#started) throw unavailable(this.plan, 'down');
+    return this.#started.controls;
   }
 
   /** For a request that waits for the daemon, as it would for ever on a paused one. */
-  awake(): Daemon {
-    if (this.#isPaused) throw new Refusal('unavailable', `${this.plan.name} is paused`);
+  awake(): Started['controls'] {
+    if (this.#state === 'paused') throw unavailable(this.plan, 'paused');
     return this.running();
+  }
+
+  /** Resolves to undefined if the daemon can't answer. */
+  async tryAsking<T>(question: (controls: Started['controls']) => T): Promise<Awaited<T> | undefined> {
+    try {
+      return await question(this.running());
+    } catch (error) {
+      if (error instanceof Refusal && error.reason === 'unavailable') return undefined;
+      throw error;
+    }
   }
 
   status(): NodeStatus {
     const { name, role, worker } = this.plan;
-    const state = this.#daemon ? (this.#isPaused ? 'paused' : 'up') : 'down';
-    return worker
-      ? { name, role, host: this.#hostname, rack: worker.rack, state }
-      : { name, role, host: this.#hostname, state, active: state !== 'down' };
+    const state = this.#state;
+    const pid = this.#started && this.#process?.pid;
+    const place = worker ? { rack: worker.rack, state } : { state, active: state !== 'down' };
+    return { name, role, host: this.#hostname, ...place, ...(pid && { pid }) };
   }
 
-  async start(): Promise<Daemon> {
-    const booted = this.boot(this.plan);
-    this.#process = booted;
-    this.#hostname = booted.host.network.hostname;
+  async start(): Promise<Started['controls']> {
+    const life = this.launch((state) => {
+      // A start that fails says so itself.
+      if (this.#process !== life || !this.#started) return;
+      if (state === 'down') void this.kill();
+      else this.#become(state);
+    });
+    this.#process = life;
+    this.#hostname = life.hostname;
     try {
-      this.#daemon = await this.startDaemon(booted.host);
-      this.#announce();
-      return this.#daemon;
+      this.#started = await life.start();
+      this.#become('up');
+      return this.#started.controls;
     } catch (error) {
-      booted.host.log.error({ err: error }, 'could not start');
       await this.kill();
       throw new Error(`${this.plan.name} could not start: ${asError(error).message}`, { cause: error });
     }
   }
 
-  /** A daemon may try to reach its master for ever, but whoever started it has to hear of the trouble. */
-  joined(this: ClusterNode<WorkerDaemon>): Promise<void> {
-    invariant(this.#process && this.#daemon, 'only a running node can join');
-    const what = `waiting for ${this.plan.name} to join the cluster`;
-    return withTimeout(this.#process.host.clock, JOIN_TIMEOUT_MS, what, this.#daemon.registered);
+  async impose(conditions: Conditions): Promise<void> {
+    await this.#process?.impose(conditions);
   }
 
   /** A node that is down, or still starting, is left as it is. */
   pause(): void {
-    this.#isPaused = this.#daemon !== undefined;
-    if (this.#isPaused) this.#process?.pause();
-    this.#announce();
+    if (!this.#started) return;
+    this.#process?.pause();
+    this.#become('paused');
   }
 
   resume(): void {
-    this.#isPaused = false;
+    if (!this.#started) return;
+    this.#become('up');
     this.#process?.resume();
-    this.#announce();
   }
 
   async kill(): Promise<void> {
-    this.#isPaused = false;
     const victim = this.#process;
     this.#process = undefined;
-    this.#daemon = undefined;
-    victim?.host.log.info({}, 'stopped');
-    this.#announce();
-    await victim?.revoke();
+    this.#started = undefined;
+    const gone = victim?.kill();
+    this.#become('down');
+    await gone;
   }
 
-  #announce(): void {
-    const status = this.status();
-    if (status.state === this.#announcedState) return;
-    this.#announcedState = status.state;
-    this.onChange(status);
+  #become(state: NodeState): void {
+    if (state === this.#state) return;
+    this.#state = state;
+    this.announce(this.status());
   }
+}
+
+export function unavailable({ name }: NodePlan, state: NodeState): Refusal {
+  return new Refusal('unavailable', `${name} is ${state}`);
 }

@@ -6,7 +6,10 @@ export class Refusal extends Error {
   /** For the admin API. */
   readonly statusCode: number;
 
-  constructor(reason: keyof typeof STATUS_CODES, message: string) {
+  constructor(
+    readonly reason: keyof typeof STATUS_CODES,
+    message: string,
+  ) {
     super(message);
     this.statusCode = STATUS_CODES[reason];
   }

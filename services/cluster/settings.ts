@@ -1,3 +1,6 @@
+import { Configuration } from '../../shared/config/configuration.ts';
+import type { DaemonSetup } from '../../shared/config/daemon.ts';
+
 export type Values = Readonly<Record<string, string>>;
 
 /** Where a running cluster's settings are read again, and kept for its next start. */
@@ -6,6 +9,35 @@ export interface SettingsSource {
   read(changes: Values): Promise<Values>;
   /** Those under `keys` have been taken on, and `running` is the result. */
   keep(keys: RegExp, running: Values, changes: Values): Promise<void>;
+}
+
+/** The cluster's side of a daemon's refresh. */
+export type SettingsKeeper = Readonly<{
+  /** All settings as they are now written, with `changes` on top, which must lie under `keys`. */
+  reread(keys: RegExp, changes: Values): Promise<Values>;
+  /** The daemon has taken on those of `fresh` that lie under `keys`. */
+  keep(keys: RegExp, fresh: Values, changes: Values): Promise<void>;
+}>;
+
+/** The daemon's side. */
+export function refreshable(
+  config: Configuration,
+  keeper: SettingsKeeper,
+): Pick<DaemonSetup, 'config' | 'currentSettings' | 'rereadSettings'> {
+  let current = config;
+  return {
+    config,
+    currentSettings: () => current,
+    async rereadSettings(keys, changes = {}) {
+      const fresh = await keeper.reread(keys, changes);
+      const refreshed = (): Configuration => new Configuration(replacing(current.toRecord(), keys, fresh));
+      const keep = (): Promise<void> => {
+        current = refreshed();
+        return keeper.keep(keys, fresh, changes);
+      };
+      return { config: refreshed(), keep };
+    },
+  };
 }
 
 /** `old`, with all that is under `keys` taken from `fresh` instead. */

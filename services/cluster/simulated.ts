@@ -4,6 +4,8 @@ import type { Host } from '../../shared/host/host.ts';
 import type { Simulation } from '../../shared/host/simulated/simulation.ts';
 import { Cluster } from './cluster.ts';
 import { makeHomeFolders } from './home-folders.ts';
+import { inThisProcess } from './local-process.ts';
+import { startersWithoutWeb } from './roles/index.ts';
 import type { Shape } from './topology.ts';
 
 export const SIMULATED_SUPERUSER = 'hadoop';
@@ -30,10 +32,13 @@ export async function startSimulatedCluster(
     dataDir: '/data',
     // `set` stands for the files: its owner may edit it, and then refresh.
     source: { read: async (changes) => ({ ...set, ...changes }), keep: async () => {} },
-    boot: ({ name, worker }) => sim.machine(worker ? `worker${worker.number}` : 'master').boot(name),
+    launch: inThisProcess(
+      ({ name, worker }) => sim.machine(worker ? `worker${worker.number}` : 'master').boot(name),
+      startersWithoutWeb,
+    ),
   });
   await cluster.start();
-  await cluster.nameNode.daemon?.writable;
+  await cluster.nameNode.running().writable();
   const fs = new HdfsClient(host, { config: cluster.config, user: SIMULATED_SUPERUSER });
   await makeHomeFolders(fs);
   return { cluster, host, config: cluster.config, fs };

@@ -1,13 +1,14 @@
 import { Refusal } from './refusal.ts';
 
-export type Role = 'namenode' | 'resourcemanager' | 'datanode' | 'nodemanager';
+export const ROLES = ['namenode', 'resourcemanager', 'datanode', 'nodemanager'] as const;
+export type Role = (typeof ROLES)[number];
 
 /** A DataNode and a NodeManager share a worker machine, which is what gives tasks local data. */
 export type Worker = Readonly<{ number: number; rack: string }>;
 
-export type NodePlan = Readonly<{ name: string; role: Role; worker?: Worker }>;
+export type NodePlan<R extends Role = Role> = Readonly<{ name: string; role: R; worker?: Worker }>;
 
-export type WorkerPlan = Required<NodePlan>;
+export type WorkerPlan = Required<NodePlan<'datanode' | 'nodemanager'>>;
 
 export const MAX_NODES = 1000;
 /** In lower case, as the targets of faults are. */
@@ -23,8 +24,8 @@ export type Shape = Readonly<{
 }>;
 
 export type Topology = Readonly<{
-  nameNode: NodePlan;
-  resourceManager: NodePlan;
+  nameNode: NodePlan<'namenode'>;
+  resourceManager: NodePlan<'resourcemanager'>;
   workers: readonly WorkerPlan[];
 }>;
 
@@ -32,7 +33,7 @@ export function planNodes({ nodes, racks, removed = [], placed = {} }: Shape): T
   const machines = Array.from({ length: nodes + removed.length }, (_, index) => index + 1)
     .filter((number) => !removed.includes(number))
     .map((number): Worker => ({ number, rack: placed[number] ?? `/rack${((number - 1) % racks) + 1}` }));
-  const onEachMachine = (daemon: 'dataNode' | 'nodeManager', role: Role): WorkerPlan[] =>
+  const onEachMachine = (daemon: 'dataNode' | 'nodeManager', role: WorkerPlan['role']): WorkerPlan[] =>
     machines.map((worker) => ({ name: workerNames(worker)[daemon], role, worker }));
   return {
     nameNode: { name: 'nn1', role: 'namenode' },

@@ -58,7 +58,7 @@ export async function stopClusters(): Promise<void> {
 
 export type Minidoop = Contestant & Readonly<{ cli(args: readonly string[]): Promise<Outcome> }>;
 
-export async function minidoop(extra: ExtraSettings = {}): Promise<Minidoop> {
+export async function minidoop(extra: ExtraSettings = {}, flags: readonly string[] = []): Promise<Minidoop> {
   const dir = await mkdtemp(join(tmpdir(), 'minidoop-bench-'));
   const cli = (args: readonly string[], input?: string) => {
     const options = { name: `minidoop ${args[0]}`, env: { MINIDOOP_DIR: dir } };
@@ -76,10 +76,11 @@ export async function minidoop(extra: ExtraSettings = {}): Promise<Minidoop> {
     '--nodes',
     `${WORKERS}`,
     ...settings,
+    ...flags,
   ]);
-  const { pid, confDir } = JSON.parse(stdout);
+  const { pid, nodes, confDir } = JSON.parse(stdout);
   return {
-    pids: [pid],
+    pids: [...new Set([pid, ...nodes.map((node: { pid: number }) => node.pid)])],
     confDir,
     cli,
     dfs: (args, input) => cli(['dfs', ...args], input),
@@ -88,6 +89,10 @@ export async function minidoop(extra: ExtraSettings = {}): Promise<Minidoop> {
       await rm(dir, { recursive: true, force: true });
     },
   };
+}
+
+export function minidoopAsProcesses(): Promise<Minidoop> {
+  return minidoop({}, ['--processes']);
 }
 
 export async function miniClusters(extra: ExtraSettings = {}): Promise<MiniCluster & Contestant> {

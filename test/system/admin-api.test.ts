@@ -194,10 +194,10 @@ test('a reset leaves nothing of a test, and the same addresses', async () => {
   const { items } = await api.ask('GET /files');
   expect(items.map(({ path }) => path)).toEqual(['/tmp', '/user']);
   expect(items[0].modifiedMs).toBeLessThan(Date.now() + 86_400_000);
-  expect([cluster.faults(), cluster.audit({ path: '/a' })]).toEqual([[], []]);
+  expect([cluster.faults(), await cluster.audit({ path: '/a' })]).toEqual([[], []]);
   expect(await api.ask('GET /applications')).toEqual({ items: [] });
   expect(await queuePaths()).toEqual(['root', 'root.default']);
-  expect(new Set(cluster.nodes().flatMap(({ duty }) => duty ?? []))).toEqual(new Set(['in-service']));
+  expect(new Set((await cluster.nodes()).flatMap(({ duty }) => duty ?? []))).toEqual(new Set(['in-service']));
   await cluster.fs.writeFile('/a', 'new');
   expect(String(await cluster.fs.readFile('/a'))).toBe('new');
 });

@@ -8,7 +8,7 @@ test('a refused operation shows in the audit log, through the library and over H
     name: 'AccessControlException',
   });
 
-  const events = cluster.audit({ user: 'bob' });
+  const events = await cluster.audit({ user: 'bob' });
   expect(events).toMatchObject([{ allowed: false, cmd: 'mkdirs', src: '/mine' }]);
   const ask = (query) => fetch(`${cluster.admin}/api/v1/audit?${query}`);
   expect(await (await ask(`command=mkdirs&path=/mine&since=${events[0].timeMs}`)).json()).toEqual(events);

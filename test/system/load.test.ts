@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { startEmbedded } from '../../services/cluster/edge/embedded.ts';
+import { startClusterIn } from '../../services/cluster/edge/supervisor.ts';
 import { startCluster } from '../../services/cluster/index.ts';
 import { localFolder } from '../support/local-folder.ts';
 
@@ -29,7 +29,7 @@ test('loads the folders that the options and the YAML file name', async () => {
 test('keeps what a used folder has stored, and says so', async () => {
   const root = localFolder({ 'in/a': 'old' });
   const start = () =>
-    startEmbedded(join(root, 'cluster'), { nodes: 1, randomPorts: true, load: [`${root}/in:/data`] });
+    startClusterIn(join(root, 'cluster'), { nodes: 1, randomPorts: true, load: [`${root}/in:/data`] });
   await (await start()).stop();
   writeFileSync(join(root, 'in/a'), 'new');
   writeFileSync(join(root, 'in/b'), 'added');
@@ -53,6 +53,6 @@ test.each([
   const root = localFolder({ file: '', 'colon/a:b': '', 'loop/a': '', 'dangling/a': '' });
   symlinkSync('nowhere', join(root, 'dangling/link'));
   symlinkSync(join(root, 'loop'), join(root, 'loop/back'));
-  await expect(startEmbedded(join(root, 'cluster'), { load: [join(root, name)] })).rejects.toThrow(message);
+  await expect(startClusterIn(join(root, 'cluster'), { load: [join(root, name)] })).rejects.toThrow(message);
   expect(existsSync(join(root, 'cluster'))).toBe(false);
 });

@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { type ClusterLocator, clusterDir } from '../../../shared/config/edge/client-config.ts';
+import { ROLES } from '../../cluster/topology.ts';
 import { parseCount } from './count.ts';
 import { registerFaultCommands } from './fault.ts';
 
@@ -44,6 +45,15 @@ export function registerClusterCommands(program: Command): void {
       await (await import('./run.ts')).run(command, args, options);
     });
 
+  inFolder('daemon')
+    .description('run one daemon by itself, until it is interrupted')
+    .addArgument(new Argument('<role>').choices(ROLES))
+    .requiredOption('--config <file>', 'a YAML file with nodes, racks, confDir and set')
+    .requiredOption('--name <name>', 'such as nn1 or dn2')
+    .action(async (role, { config, name }, command) =>
+      (await import('./daemon.ts')).daemon(dirOf(command), { role, config, name }),
+    );
+
   registerFaultCommands(program, dirOf);
 }
 
@@ -53,6 +63,7 @@ function withShapeOptions(command: Command): Command {
     .option('--conf-dir <dir>', 'a Hadoop configuration folder')
     .option('--nodes <count>', 'workers (default: 4)', parseCount)
     .option('--racks <count>', 'racks (default: 2)', parseCount)
+    .option('--processes', 'give each daemon an OS process of its own')
     .option('--set <key=value>', "a setting under Hadoop's key; may be repeated", addSetting)
     .option('--load <local_dir[:hdfs_path]>', 'copy a folder into HDFS first; may be repeated', addLoad);
 }

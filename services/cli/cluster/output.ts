@@ -17,8 +17,14 @@ function formatStatus({ pid, hdfs, webhdfs, yarn, admin, confDir, dir, nodes }: 
     ['Hadoop conf', confDir],
     ['Logs', `${dir}/logs`],
   ];
-  const members = nodes.map(({ name, role, rack = '-', state }) => [name, role, rack, state]);
-  const heading = ['NODE', 'ROLE', 'RACK', 'STATE'];
+  const members = nodes.map(({ name, role, rack = '-', state, pid = '-' }) => [
+    name,
+    role,
+    rack,
+    state,
+    `${pid}`,
+  ]);
+  const heading = ['NODE', 'ROLE', 'RACK', 'STATE', 'PID'];
   return [`minidoop is up (pid ${pid})`, columns(places), columns([heading, ...members])].join('\n\n');
 }
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { exitStatusOf, signalGroup } from '../../../shared/host/real/processes.ts';
 import { asError, hasCode } from '../../../shared/util/errors.ts';
-import { type ClusterOptions, startCluster } from '../../cluster/index.ts';
+import { type StartOptions, startCluster } from '../../cluster/edge/throw-away.ts';
 import { printWarning } from './output.ts';
 import { onStopSignal } from './signals.ts';
 
@@ -14,7 +14,7 @@ const NOT_FOUND = 127;
 /** How long an interrupted command may take to clean up after itself. */
 const GRACE_MS = 10_000;
 
-export async function run(command: string, args: readonly string[], options: ClusterOptions): Promise<void> {
+export async function run(command: string, args: readonly string[], options: StartOptions): Promise<void> {
   let child: ChildProcess | undefined;
   let interruption: NodeJS.Signals | undefined;
   const start = new AbortController();

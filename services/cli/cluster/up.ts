@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { leaveHeapRoomForBuffers } from '../../../shared/host/real/heap.ts';
 import { asError } from '../../../shared/util/errors.ts';
+import type { Layout } from '../../cluster/edge/layout.ts';
 import type { ClusterOptions } from '../../cluster/edge/options.ts';
 import type { Mode } from '../../cluster/edge/spec.ts';
 import type { ClusterStatus } from '../../cluster/edge/status.ts';
@@ -9,6 +10,7 @@ import { onStopSignal } from './signals.ts';
 
 type UpOptions = ClusterOptions &
   Mode &
+  Layout &
   Readonly<{ detach?: boolean; json?: boolean; reportToParent?: boolean }>;
 
 /** How a start went. */
@@ -39,8 +41,8 @@ async function serve(dir: string, options: UpOptions, announce: (report: Report)
     start.abort(new Error('Interrupted while starting'));
     interrupted.resolve();
   });
-  const { startEmbedded } = await import('../../cluster/edge/embedded.ts');
-  const cluster = await startEmbedded(dir, { ...options, signal: start.signal }).catch((error) =>
+  const { startClusterIn } = await import('../../cluster/edge/supervisor.ts');
+  const cluster = await startClusterIn(dir, { ...options, signal: start.signal }).catch((error) =>
     announce({ failure: explain(error) }),
   );
   if (!cluster) return;

@@ -11,7 +11,7 @@ export function registerScenario(program: Command): void {
     .option('--sim', 'simulate the cluster, on virtual time')
     .option('--seed <number>', 'decides the bytes written, and with --sim all else too', parseCount, 1)
     .option('--junit <file>', 'also write the results as JUnit XML')
-    .addOption(new Option('--processes').hideHelp())
+    .addOption(new Option('--processes', 'give each daemon an OS process of its own').conflicts('sim'))
     .action(async (files: string[], options) => (await import('./run.ts')).run(files, options));
 
   scenario

@@ -18,7 +18,6 @@ const NOTHING_RAN = 2;
 export async function run(paths: readonly string[], { sim, seed, junit, processes }: Options): Promise<void> {
   const loads = await Promise.allSettled(paths.map(load));
   const refusals = loads.flatMap((each) => (each.status === 'rejected' ? asError(each.reason).message : []));
-  if (processes) refusals.push('minidoop: --processes is not supported: all daemons run in one process');
   if (refusals.length > 0) {
     console.error(refusals.join('\n'));
     process.exitCode = NOTHING_RAN;
@@ -29,7 +28,7 @@ export async function run(paths: readonly string[], { sim, seed, junit, processe
   const { signal } = interruption;
   // A simulation leaves nothing behind, so a signal may simply end it.
   if (!sim) onStopSignal((name) => interruption.abort(name));
-  const play = await (sim ? simulator() : realRunner(signal));
+  const play = await (sim ? simulator() : realRunner(signal, processes));
   const results: Result[] = [];
   for (const file of loads.flatMap((each) => (each.status === 'fulfilled' ? each.value : []))) {
     if (!signal.aborted) results.push(await narrate(file, play, seed));
@@ -56,9 +55,9 @@ async function simulator(): Promise<Play> {
   return ({ scenario }, options) => simulateScenario(scenario, options);
 }
 
-async function realRunner(signal: AbortSignal): Promise<Play> {
+async function realRunner(signal: AbortSignal, processes: boolean | undefined): Promise<Play> {
   const { runScenario } = await import('../../simulator/scenario/edge/real.ts');
-  return ({ scenario }, options) => runScenario(scenario, { ...options, signal });
+  return ({ scenario }, options) => runScenario(scenario, { ...options, signal, processes });
 }
 
 /** Prints the timeline as it unfolds. */

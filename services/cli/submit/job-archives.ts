@@ -3,10 +3,10 @@
 import { cp, mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { create as createTar } from 'tar';
+import { installationDir } from '../../../shared/host/real/installation.ts';
 import type { Job } from '../../engine/application/container.ts';
 import type { Attachment } from '../../engine/application/files.ts';
 import { JOB_FOLDER } from '../../engine/edge/in-container.ts';
-import { installationDir } from '../../engine/edge/seats.ts';
 import { compile, needsCompiling, PRECOMPILED_SUFFIX } from './compile.ts';
 import { JobContents } from './job-contents.ts';
 

@@ -7,7 +7,7 @@ export interface FaultControls {
   /** Those that last or still wait, with durations in milliseconds and sizes in bytes. */
   faults(): Fault[];
   /** Ends those. Killed nodes stay dead until they are restarted. */
-  clearFaults(): void;
+  clearFaults(): Promise<void>;
   /** Moves the wall clock, by a duration such as `'1h'`: leases, trash and tokens lapse, and live nodes stay alive. */
   advanceClock(duration: string | number): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import pino from 'pino';
-import { type Configuration, setting } from '../../../shared/config/configuration.ts';
+import { setting } from '../../../shared/config/configuration.ts';
 import { oneOf } from '../../../shared/config/values.ts';
 import type { Logger } from '../../../shared/host/host.ts';
 import { stallProofClock } from '../../../shared/host/real/clock.ts';
@@ -8,22 +8,22 @@ import { createRealHost } from '../../../shared/host/real/index.ts';
 import type { LocalLinks } from '../../../shared/host/real/network.ts';
 import { type Revocable, revocable } from '../../../shared/host/revocable.ts';
 import type { NodePlan } from '../topology.ts';
-import { MASTER_IDENTITY, workerIdentity } from './worker-identity.ts';
+import { identityOf } from './worker-identity.ts';
 
-const logLevel = setting('minidoop.log.level', oneOf('debug', 'info', 'warn', 'error'), 'info');
+export const logLevel = setting('minidoop.log.level', oneOf('debug', 'info', 'warn', 'error'), 'info');
 
-/** This process, as the machine of every node: one clock, in-memory links, and a log file for each. */
-export class EmbeddedMachine {
+export type MachineOptions = Readonly<{ logDir: string; logLevel: keyof Logger; durable: boolean }>;
+
+/** This process, as the machine of the nodes that run in it: one clock, in-memory links, and a log file for each. */
+export class Machine {
   readonly #clock = stallProofClock();
   readonly #links: LocalLinks = new Map();
   readonly #logs = new Map<string, Readonly<{ log: pino.Logger; close(): void }>>();
 
-  constructor(
-    private readonly options: Readonly<{ logDir: string; durable: boolean; config: Configuration }>,
-  ) {}
+  constructor(readonly options: MachineOptions) {}
 
   boot({ name, worker }: Pick<NodePlan, 'name' | 'worker'>): Revocable {
-    const identity = worker ? workerIdentity(worker.number) : MASTER_IDENTITY;
+    const identity = identityOf({ worker });
     const shared = { clock: this.#clock, links: this.#links, durable: this.options.durable };
     return revocable(createRealHost({ ...identity, ...shared, log: this.#logOf(name) }));
   }
@@ -37,7 +37,7 @@ export class EmbeddedMachine {
   #logOf(name: string): Logger {
     const known = this.#logs.get(name);
     if (known) return known.log;
-    const level = this.options.config.get(logLevel);
+    const level = this.options.logLevel;
     // Written at once, so that the last lines before a crash are there to read.
     const file = pino.destination({
       dest: join(this.options.logDir, `${name}.log`),

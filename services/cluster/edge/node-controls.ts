@@ -4,7 +4,7 @@ import type { NodeStatus } from '../node.ts';
 
 /** A worker is a DataNode and a NodeManager. The name of either, `dn2` or `nm2`, stands for both. */
 export interface NodeControls {
-  nodes(): Member[];
+  nodes(): Promise<Member[]>;
   /** Resolves to the new worker's daemons, once they have joined. Without a rack, it is dealt the next one. */
   addNode(options?: Readonly<{ rack?: string }>): Promise<NodeStatus[]>;
   /** Resolves once begun: the `duty` in `nodes()` tells the rest. Containers have an hour by default. */

@@ -16,8 +16,7 @@ export type Endpoints = Readonly<{
   dir: string;
 }>;
 
-export type ClusterStatus = Endpoints &
-  Readonly<{ pid: number; nodes: readonly (NodeStatus & Readonly<{ pid: number }>)[] }>;
+export type ClusterStatus = Endpoints & Readonly<{ pid: number; nodes: readonly NodeStatus[] }>;
 
 /** The variables by which other programs find the cluster. */
 export function environmentOf({

@@ -2,14 +2,16 @@ import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Interruptible, type RunningCluster, startEmbedded } from './embedded.ts';
+import type { Layout } from './layout.ts';
 import type { ClusterOptions } from './options.ts';
+import { type Interruptible, type RunningCluster, startClusterIn } from './supervisor.ts';
 
 export type StartOptions = ClusterOptions &
+  Layout &
   Interruptible &
   Readonly<{ onWarning?: (warning: string) => void }>;
 
-/** Starts a throw-away cluster in this process, in a fresh folder and on free ports. */
+/** Starts a throw-away cluster, in a fresh folder and on free ports. */
 export async function startCluster({
   onWarning = warn,
   ...options
@@ -22,7 +24,7 @@ export async function startCluster({
   // For a test that ends its process without calling `stop`. One listener a cluster is no leak.
   process.setMaxListeners(process.getMaxListeners() + 1).on('exit', remove);
 
-  const cluster = await startEmbedded(dir, { ...options, ephemeral: true, randomPorts: true }).catch(
+  const cluster = await startClusterIn(dir, { ...options, ephemeral: true, randomPorts: true }).catch(
     (error) => {
       remove();
       throw error;

@@ -1,11 +1,17 @@
+import type { NodePlan } from '../topology.ts';
+
 /** Locality goes by host name, so each worker needs its own, though all are on this machine. */
 export type Identity = Readonly<{ hostname: string; ip: string }>;
 
 const LOOPBACK = '127.0.0.1';
-export const MASTER_IDENTITY: Identity = { hostname: LOOPBACK, ip: LOOPBACK };
+const MASTER_IDENTITY: Identity = { hostname: LOOPBACK, ip: LOOPBACK };
 
 /** Java reads an address of up to 15 characters, which leaves six to spare. */
 const SPARE_ZEROS = 6;
+
+export function identityOf({ worker }: Pick<NodePlan, 'worker'>): Identity {
+  return worker ? workerIdentity(worker.number) : MASTER_IDENTITY;
+}
 
 export function workerIdentity(number: number, platform: string = process.platform): Identity {
   if (platform === 'linux') {

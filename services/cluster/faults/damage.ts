@@ -3,17 +3,19 @@ import { posix } from 'node:path';
 import type { Disk } from '../../../shared/host/host.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import { parseContainerId } from '../../../shared/yarn/ids.ts';
-import type { RunningNameNode } from '../../namenode/index.ts';
-import type { ClusterNode, WorkerDaemon } from '../node.ts';
+import type { ClusterNode } from '../node.ts';
+import type { StartedNameNode } from '../roles/namenode.ts';
+import type { StartedWorker } from '../roles/role.ts';
 import type { FaultOf } from './fault.ts';
 import { InvalidFaultError } from './invalid-fault.ts';
 
-type Workers = readonly ClusterNode<WorkerDaemon>[];
+type Workers = readonly ClusterNode<StartedWorker>[];
 
-export function killContainer(workers: Workers, name: string): void {
+export async function killContainer(workers: Workers, name: string): Promise<void> {
   try {
     const id = parseContainerId(name);
-    if (workers.some(({ daemon }) => daemon?.killContainer?.(id))) return;
+    const killed = workers.map((worker) => worker.tryAsking(({ killContainer }) => killContainer?.(id)));
+    if ((await Promise.all(killed)).includes(true)) return;
   } catch (error) {
     throw new InvalidFaultError(asError(error).message);
   }
@@ -23,12 +25,13 @@ export function killContainer(workers: Workers, name: string): void {
 /** Takes the DataNodes in the order of their numbers. */
 export async function corrupt(
   { path, block: index, replicas }: FaultOf<'corrupt'>,
-  nameNode: RunningNameNode | undefined,
+  nameNode: ClusterNode<StartedNameNode>,
   workers: Workers,
   dataDir: string,
 ): Promise<void> {
-  if (!nameNode) throw new InvalidFaultError(`The NameNode is down, so the blocks of ${path} can't be found`);
-  const blocks = nameNode.blocksOf(path);
+  if (nameNode.status().state === 'down')
+    throw new InvalidFaultError(`The NameNode is down, so the blocks of ${path} can't be found`);
+  const blocks = await nameNode.running().blocksOf(path);
   if (!blocks) throw new InvalidFaultError(`${path} is not a file`);
   const block = blocks[index];
   if (!block)
@@ -43,8 +46,8 @@ export async function corrupt(
       `Block ${index} of ${path} has only ${holders.length} good replica(s) on running nodes`,
     );
   }
-  for (const { host, plan } of holders.slice(0, replicas)) {
-    if (host && (await corruptReplica(host.disk, posix.join(dataDir, plan.name), block.id))) continue;
+  for (const { disk, plan } of holders.slice(0, replicas)) {
+    if (disk && (await corruptReplica(disk, posix.join(dataDir, plan.name), block.id))) continue;
     throw new Error(`${plan.name} has just lost its replica of ${path}`);
   }
 }

@@ -1,8 +1,7 @@
 import type { Disk, DiskFile, Host, KeyValueStore } from '../../../shared/host/host.ts';
 import { totalLength } from '../../../shared/util/buffers.ts';
 import { systemError } from '../../../shared/util/errors.ts';
-
-export type DiskCondition = 'disk-full' | 'disk-error';
+import type { DiskCondition } from './conditions.ts';
 
 export interface DiskWatch {
   condition(): DiskCondition | undefined;

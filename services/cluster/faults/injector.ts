@@ -1,94 +1,112 @@
-import type { Host } from '../../../shared/host/host.ts';
 import type { ClusterNode } from '../node.ts';
 import type { NodePlan } from '../topology.ts';
-import { CallFaults, type CallRule, interferenceOf, stillStarting } from './call-faults.ts';
+import { effectOf, STILL_STARTING } from './call-effects.ts';
+import type { CallRule, Conditions, Island, Referee } from './conditions.ts';
+import { Directory } from './directory.ts';
 import type { Fault, FaultOf, Trigger } from './fault.ts';
-import { type DiskCondition, faultyStorage } from './faulty-disk.ts';
-import { NetworkFaults } from './network-faults.ts';
 import { selectTargets } from './targets.ts';
-import { Triggers } from './triggers.ts';
 
 /** The faults that are events in a node's life, and so the cluster's to carry out. */
 export interface Victims {
-  nodes(): readonly ClusterNode<unknown>[];
-  stop(nodes: readonly ClusterNode<unknown>[], options: Readonly<{ restart: boolean }>): Promise<void>;
-  killContainer(id: string): void;
-  /** `holdsSafeMode` may have changed. */
-  reviewSafeMode(): void;
+  nodes(): readonly ClusterNode[];
+  stop(nodes: readonly ClusterNode[], options: Readonly<{ restart: boolean }>): Promise<void>;
+  killContainer(id: string): Promise<void>;
   corrupt(fault: FaultOf<'corrupt'>): Promise<void>;
 }
 
 type Strike = () => void | Promise<void>;
 
-/** The layer around every node's Host. No service knows of it, and it is the same on real and simulated ones. */
+/** A fault that lasts, or that waits for its trigger. */
+type Standing = {
+  readonly fault: Fault;
+  /** The nodes that it lies on. */
+  readonly targets?: ReadonlySet<NodePlan>;
+  /** Worked out when first needed, and again once one of them listens somewhere new. */
+  island?: Island;
+  readonly rule?: Omit<CallRule, 'id'>;
+  /** How many more calls its trigger waits for. */
+  callsLeft?: number;
+  /** Each DataNode counts for itself, and the first to get there sets it off. */
+  readonly bytesLeft?: Map<NodePlan, number>;
+  readonly strike?: Strike;
+};
+
+/** Keeps a cluster's faults, and tells each node's layer what they mean for it. */
 export class FaultInjector {
-  /** The faults that last, and those that wait for their trigger. */
-  readonly #standing = new Set<Fault>();
-  readonly #network = new NetworkFaults();
-  readonly #calls = new CallFaults();
-  readonly #disks = new Map<NodePlan, DiskCondition>();
-  readonly #triggers = new Triggers(this.#calls);
+  /** Oldest first. */
+  readonly #standing = new Map<number, Standing>();
+  readonly #directory = new Directory();
+  #lastId = 0;
   #wallOffsetMs = 0;
 
   constructor(private readonly victims: Victims) {}
 
-  get holdsSafeMode(): boolean {
-    return this.#standing.values().some(({ kind, when }) => kind === 'safe-mode' && !when);
-  }
-
-  around(node: NodePlan, host: Host): Host {
-    return {
-      ...host,
-      clock: { ...host.clock, wallMs: () => host.clock.wallMs() + this.#wallOffsetMs },
-      network: this.#network.around(node, host),
-      intercept: (service, server) => this.#calls.around(service, server),
-      ...faultyStorage(host, {
-        condition: () => this.#disks.get(node),
-        willWrite: (path, sizeBytes) => this.#triggers.willWrite(node, host, path, sizeBytes),
-      }),
-    };
-  }
-
   /** Resolves once the fault has struck, or is waiting for its trigger. */
   async inject({ when, ...fault }: Fault): Promise<void> {
     const strike = this.#prepare(fault);
-    if (when) this.#arm({ ...fault, when }, when, strike);
-    else await strike();
+    await (when ? this.#arm({ ...fault, when }, when, strike) : strike());
   }
 
   list(): Fault[] {
     const paused = this.victims.nodes().filter((node) => node.status().state === 'paused');
-    return [...paused.map(({ plan }): Fault => ({ kind: 'pause', target: plan.name })), ...this.#standing];
+    return [
+      ...paused.map(({ plan }): Fault => ({ kind: 'pause', target: plan.name })),
+      ...this.#standing.values().map(({ fault }) => fault),
+    ];
   }
 
   /** Killed nodes stay dead, and corrupt replicas corrupt. */
-  clear(): void {
-    for (const table of [this.#standing, this.#calls.rules, this.#disks, this.#triggers]) table.clear();
-    this.#network.clear();
-    this.victims.reviewSafeMode();
+  clear(): Promise<void> {
+    this.#standing.clear();
+    const imposed = this.#impose();
     for (const node of this.victims.nodes()) node.resume();
+    return imposed;
   }
 
   /** As `clear`, and the wall clock goes back to the true time. */
-  reset(): void {
-    this.clear();
+  reset(): Promise<void> {
     this.#wallOffsetMs = 0;
+    return this.clear();
   }
 
-  advanceClock(durationMs: number): void {
+  advanceClock(durationMs: number): Promise<void> {
     this.#wallOffsetMs += durationMs;
+    return this.#impose();
+  }
+
+  /** Of two faults of a kind on one node, the later one holds. */
+  conditionsOf(node: NodePlan): Conditions {
+    const rules: CallRule[] = [];
+    const conditions = { wallOffsetMs: this.#wallOffsetMs, holdsSafeMode: false, countsBytes: false, rules };
+    for (const [id, standing] of this.#standing) {
+      if (standing.rule) rules.push({ id, ...standing.rule });
+      Object.assign(conditions, this.#bearingOn(node, standing));
+    }
+    return conditions;
+  }
+
+  refereeOf(node: NodePlan): Referee {
+    return {
+      serves: (methods) => this.#directory.addMethods(methods),
+      listens: (addresses, ip) => this.#noteListener(node, addresses, ip),
+      hits: (ruleId) => this.#countCall(ruleId),
+      willWrite: (sizeBytes) => this.#countBytes(node, sizeBytes),
+    };
   }
 
   /** Checks the fault now, though it may strike later. */
   #prepare(fault: Fault): Strike {
+    const lasting = (details: Omit<Standing, 'fault'>) => () => this.#add({ fault, ...details });
     if (fault.kind === 'corrupt') return () => this.victims.corrupt(fault);
-    if (fault.kind === 'rpc') return this.#prepareRule(fault);
-    if (fault.kind === 'safe-mode') return this.#lasting(fault, () => this.victims.reviewSafeMode());
-    if (fault.kind === 'starting') return this.#lasting(fault, () => this.#calls.rules.add(stillStarting));
+    if (fault.kind === 'safe-mode') return lasting({});
+    if (fault.kind === 'starting') return lasting({ rule: { effect: STILL_STARTING } });
+    if (fault.kind === 'rpc') {
+      const effect = effectOf(fault);
+      return lasting({ rule: { ...this.#directory.selectCalls(fault.method, fault.path), effect } });
+    }
     if (fault.kind === 'kill' && isContainer(fault.target))
       return () => this.victims.killContainer(fault.target);
     const nodes = selectTargets(this.victims.nodes(), fault.target);
-    const plans = nodes.map(({ plan }) => plan);
     const { kind } = fault;
     switch (kind) {
       case 'kill':
@@ -100,50 +118,95 @@ export class FaultInjector {
           for (const node of nodes) node[kind]();
         };
       case 'partition':
-        return this.#lasting(fault, () => this.#network.partition(plans));
       case 'slow':
-        return this.#lasting(fault, () => this.#network.slow(plans, fault));
       case 'disk-full':
       case 'disk-error':
-        return this.#lasting(fault, () => {
-          for (const plan of plans) this.#disks.set(plan, kind);
-        });
+        return lasting({ targets: new Set(nodes.map(({ plan }) => plan)) });
     }
   }
 
-  #prepareRule(fault: FaultOf<'rpc'>): Strike {
-    const interfere = interferenceOf(fault);
-    const rule: CallRule = {
-      ...this.#calls.select(fault.method, fault.path),
-      interfere: (...interception) => {
-        if (fault.times !== undefined && --fault.times === 0) {
-          this.#standing.delete(fault);
-          this.#calls.rules.delete(rule);
-        }
-        return interfere(...interception);
-      },
-    };
-    return this.#lasting(fault, () => this.#calls.rules.add(rule));
-  }
-
-  #lasting(fault: Fault, begin: () => unknown): Strike {
-    return () => {
-      this.#standing.add(fault);
-      begin();
-    };
-  }
-
-  #arm(waiting: Fault, trigger: Trigger, strike: Strike): void {
+  #arm(fault: Fault, trigger: Trigger, strike: Strike): Promise<void> {
+    if ('call' in trigger) {
+      const calls = this.#directory.selectCalls(trigger.call, trigger.path);
+      return this.#add({
+        fault,
+        strike,
+        callsLeft: trigger.nth,
+        rule: { ...calls, effect: { kind: 'trigger' } },
+      });
+    }
     const nodes = this.victims.nodes();
-    const named =
-      'target' in waiting && !isContainer(waiting.target) ? selectTargets(nodes, waiting.target) : [];
-    const isDataNode = ({ plan }: ClusterNode<unknown>): boolean => plan.role === 'datanode';
-    const counting = (named.some(isDataNode) ? named : nodes).filter(isDataNode).map(({ plan }) => plan);
-    this.#triggers.arm(trigger, counting, async () => {
-      this.#standing.delete(waiting);
-      await strike();
+    const named = 'target' in fault && !isContainer(fault.target) ? selectTargets(nodes, fault.target) : [];
+    const isDataNode = ({ plan }: ClusterNode): boolean => plan.role === 'datanode';
+    const counting = (named.some(isDataNode) ? named : nodes).filter(isDataNode);
+    return this.#add({
+      fault,
+      strike,
+      bytesLeft: new Map(counting.map(({ plan }) => [plan, trigger.bytes])),
     });
-    this.#standing.add(waiting);
+  }
+
+  #add(standing: Standing): Promise<void> {
+    this.#standing.set(++this.#lastId, standing);
+    return this.#impose();
+  }
+
+  async #impose(): Promise<void> {
+    await Promise.all(this.victims.nodes().map((node) => node.impose(this.conditionsOf(node.plan))));
+  }
+
+  #bearingOn(node: NodePlan, standing: Standing): Partial<Conditions> {
+    const { fault, targets, bytesLeft } = standing;
+    if (fault.when) return bytesLeft?.has(node) ? { countsBytes: true } : {};
+    if (fault.kind === 'safe-mode') return { holdsSafeMode: true };
+    if (!targets?.has(node)) return {};
+    if (fault.kind === 'slow') return { slowness: fault };
+    if (fault.kind === 'disk-full' || fault.kind === 'disk-error') return { disk: fault.kind };
+    standing.island ??= this.#directory.islandOf(targets);
+    return { island: standing.island };
+  }
+
+  #noteListener(node: NodePlan, addresses: readonly string[], ip: string): void {
+    this.#directory.addListener(node, addresses, ip);
+    const outdated = [...this.#standing.values()].filter(
+      ({ island, targets }) => island && targets?.has(node),
+    );
+    for (const standing of outdated) standing.island = undefined;
+    if (outdated.length > 0) void this.#impose();
+  }
+
+  async #countCall(id: number): Promise<boolean> {
+    const standing = this.#standing.get(id);
+    if (!standing) return false;
+    const { fault } = standing;
+    if (standing.callsLeft !== undefined) {
+      if (--standing.callsLeft > 0) return false;
+      await this.#fire([id]);
+    } else if (fault.kind === 'rpc' && fault.times !== undefined && --fault.times === 0) {
+      this.#standing.delete(id);
+      void this.#impose();
+    }
+    return true;
+  }
+
+  async #countBytes(node: NodePlan, sizeBytes: number): Promise<boolean> {
+    const dueIds: number[] = [];
+    for (const [id, { bytesLeft }] of this.#standing) {
+      const left = bytesLeft?.get(node);
+      if (left === undefined) continue;
+      bytesLeft?.set(node, left - sizeBytes);
+      if (left < sizeBytes) dueIds.push(id);
+    }
+    if (dueIds.length > 0) await this.#fire(dueIds);
+    return dueIds.length > 0;
+  }
+
+  /** The call or the write that has set them off waits for them. So a test hits the same moment each time. */
+  async #fire(ids: readonly number[]): Promise<void> {
+    const strikes = ids.map((id) => this.#standing.get(id)?.strike);
+    for (const id of ids) this.#standing.delete(id);
+    void this.#impose();
+    await Promise.all(strikes.map(async (strike) => strike?.()));
   }
 }
 

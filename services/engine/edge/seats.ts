@@ -1,6 +1,5 @@
 // The two places that a driver can run in.
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Configuration } from '../../../shared/config/configuration.ts';
 import {
@@ -9,6 +8,7 @@ import {
   findClientConfig,
 } from '../../../shared/config/edge/client-config.ts';
 import { realDisk } from '../../../shared/host/real/disk.ts';
+import { installationDir } from '../../../shared/host/real/installation.ts';
 import { type JobSetup, readContainer } from '../application/container.ts';
 import { enclosingApplication } from '../application/enclosing-application.ts';
 import { attachmentsOf } from '../application/files.ts';
@@ -89,10 +89,6 @@ export function warnOfUnused(conf: Conf, settings: readonly { key: string }[], w
   for (const { key } of settings) {
     if (key in conf) terminalLog.warn({}, `The setting ${key} has no effect ${where}`);
   }
-}
-
-export function installationDir(): string {
-  return dirname(createRequire(import.meta.url).resolve('minidoop/package.json'));
 }
 
 export async function readRuntime(): Promise<Runtime> {

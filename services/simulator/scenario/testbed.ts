@@ -17,7 +17,7 @@ export interface Testbed {
   /** A way to the node's files that no fault is in. */
   storageOf(node: NodeStatus): Readonly<{ disk: Disk; folder: string }>;
   fault(fault: Fault): Promise<void>;
-  clearFaults(): void;
+  clearFaults(): Promise<void>;
   advanceClock(durationMs: number): Promise<void>;
   startContext(setup: Pick<ContextSetup, 'conf' | 'user' | 'listener'>): Promise<Context>;
 }

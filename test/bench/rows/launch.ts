@@ -1,4 +1,12 @@
-import { type Contestant, daemons, miniClusters, minidoop, WORKERS, withCluster } from '../clusters.ts';
+import {
+  type Contestant,
+  daemons,
+  miniClusters,
+  minidoop,
+  minidoopAsProcesses,
+  WORKERS,
+  withCluster,
+} from '../clusters.ts';
 import { medians } from '../measure.ts';
 import type { Row } from '../row.ts';
 
@@ -21,10 +29,11 @@ export default {
   better: 'lower',
   target: 20,
   async measure() {
-    const { ours, mini, separate } = await medians(
+    const { ours, oursApart, mini, separate } = await medians(
       { warmUps: 1, runs: 3 },
       {
         ours: () => launchMs(minidoop, put),
+        oursApart: () => launchMs(minidoopAsProcesses, put),
         // Users of mini clusters write from the same JVM, so the peer doesn't pay for a second one.
         mini: () => launchMs(miniClusters, (cluster) => cluster.writeFile('/first', 'hello')),
         separate: () => launchMs(daemons, put),
@@ -33,6 +42,7 @@ export default {
     return [
       { against: 'mini clusters', ours, peer: mini },
       { against: 'daemons', ours, peer: separate },
+      { against: 'daemons, with our --processes', ours: oursApart, peer: separate },
     ];
   },
 } satisfies Row;

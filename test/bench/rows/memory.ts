@@ -1,5 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Contestant, daemons, miniClusters, minidoop, WORKERS, withCluster } from '../clusters.ts';
+import {
+  type Contestant,
+  daemons,
+  miniClusters,
+  minidoop,
+  minidoopAsProcesses,
+  WORKERS,
+  withCluster,
+} from '../clusters.ts';
 import { medians, residentMiB } from '../measure.ts';
 import type { Row } from '../row.ts';
 
@@ -20,13 +28,19 @@ export default {
   better: 'lower',
   target: 5,
   async measure() {
-    const { ours, mini, separate } = await medians(
+    const { ours, oursApart, mini, separate } = await medians(
       { warmUps: 0, runs: 3 },
-      { ours: () => idleMiB(minidoop), mini: () => idleMiB(miniClusters), separate: () => idleMiB(daemons) },
+      {
+        ours: () => idleMiB(minidoop),
+        oursApart: () => idleMiB(minidoopAsProcesses),
+        mini: () => idleMiB(miniClusters),
+        separate: () => idleMiB(daemons),
+      },
     );
     return [
       { against: 'mini clusters', ours, peer: mini },
       { against: 'daemons', ours, peer: separate },
+      { against: 'daemons, with our --processes', ours: oursApart, peer: separate },
     ];
   },
 } satisfies Row;

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Cluster } from '../../../services/cluster/cluster.ts';
+import { inThisProcess } from '../../../services/cluster/local-process.ts';
+import { startersWithoutWeb } from '../../../services/cluster/roles/index.ts';
 import { Configuration } from '../../../shared/config/configuration.ts';
 import { createRealHost } from '../../../shared/host/real/index.ts';
 import { revocable } from '../../../shared/host/revocable.ts';
@@ -130,7 +132,7 @@ test('tasks are real processes on a real Host', async () => {
     secret: host.random.bytes(32),
     superuser: 'hadoop',
     dataDir: dir,
-    boot: () => revocable(host),
+    launch: inThisProcess(() => revocable(host), startersWithoutWeb),
   });
   await cluster.start();
 

@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { Clock } from '../../../../shared/host/host.ts';
 import type { Cluster } from '../../cluster.ts';
+import { summariesOf } from '../../summaries.ts';
 import type { ClusterStatus } from '../status.ts';
 
 /** What the admin API works on. */
@@ -12,12 +13,12 @@ export type Administered = Readonly<{
   stop(): Promise<void>;
 }>;
 
-export function sendOverview({ cluster, status }: Administered, response: ServerResponse): void {
-  sendJson(response, 200, {
-    ...status(),
-    nameNode: cluster.nameNode.daemon?.summary() ?? null,
-    resourceManager: cluster.resourceManager.daemon?.summary() ?? null,
-  });
+export async function sendOverview(
+  { cluster, status }: Administered,
+  response: ServerResponse,
+): Promise<void> {
+  const { hdfs = null, yarn = null } = await summariesOf(cluster);
+  sendJson(response, 200, { ...status(), nameNode: hdfs, resourceManager: yarn });
 }
 
 export function shutDown({ status, stop }: Administered, response: ServerResponse): void {

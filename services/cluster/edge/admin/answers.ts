@@ -1,6 +1,7 @@
 // The shapes of the admin API's answers. Those with an id are named in the OpenAPI description.
 import { z } from 'zod';
 import { APPLICATION_STATES } from '../../../../shared/yarn/names.ts';
+import { ROLES } from '../../topology.ts';
 
 const count = z.int().min(0);
 const epochMs = z.number().describe('Milliseconds since 1970');
@@ -13,11 +14,12 @@ export const health = z
 
 const daemon = z.object({
   name: z.string(),
-  role: z.enum(['namenode', 'resourcemanager', 'datanode', 'nodemanager']),
+  role: z.enum(ROLES),
   host: z.string(),
   rack: z.string().optional(),
   state: z.enum(['up', 'down', 'paused']),
   active: z.boolean().optional(),
+  pid: count.optional().describe('Absent while a daemon that has a process to itself is down'),
 });
 
 export const node = daemon
@@ -33,7 +35,7 @@ export const status = z
     admin: z.string(),
     confDir: z.string(),
     dir: z.string(),
-    nodes: z.array(daemon.extend({ pid: count })).readonly(),
+    nodes: z.array(daemon).readonly(),
   })
   .meta({ id: 'Status' });
 

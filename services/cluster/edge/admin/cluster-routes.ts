@@ -37,9 +37,9 @@ export function clusterRoutes(api: Api, served: Administered): void {
         response: { 200: answers.health, 503: answers.health },
       },
     },
-    (_request, reply) => {
-      const health = healthOf(cluster);
-      reply.code(health.healthy ? 200 : 503).send(health);
+    async (_request, reply) => {
+      const health = await healthOf(cluster);
+      return reply.code(health.healthy ? 200 : 503).send(health);
     },
   );
 
@@ -53,7 +53,7 @@ export function clusterRoutes(api: Api, served: Administered): void {
       },
     },
     async (_request, reply) => {
-      const registry = (await import('./metrics.ts')).measure(cluster);
+      const registry = await (await import('./metrics.ts')).measure(cluster);
       return reply.type(registry.contentType).send(await registry.metrics());
     },
   );

@@ -35,10 +35,7 @@ export function faultRoutes(api: Api, { cluster, status }: Administered): void {
   api.delete(
     '/api/v1/faults',
     { schema: { operationId: 'clearFaults', summary: 'Ends the faults. Killed nodes stay dead.', response } },
-    () => {
-      cluster.faults.clear();
-      return status();
-    },
+    () => cluster.faults.clear().then(status),
   );
 
   api.post(
@@ -51,9 +48,6 @@ export function faultRoutes(api: Api, { cluster, status }: Administered): void {
         response,
       },
     },
-    ({ body }) => {
-      cluster.faults.advanceClock(body.advance);
-      return status();
-    },
+    ({ body }) => cluster.faults.advanceClock(body.advance).then(status),
   );
 }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { listBlocks, listFiles } from '../../../namenode/browse.ts';
 import type { Administered } from './administered.ts';
 import * as answers from './answers.ts';
 import { type Api, limit, page } from './api.ts';
@@ -17,7 +16,7 @@ export function hdfsRoutes(api: Api, { cluster }: Administered): void {
         response: { 200: page(answers.entry, z.string()) },
       },
     },
-    ({ query }) => cluster.nameNode.running().inspect((nameNode) => listFiles(nameNode, query)),
+    ({ query }) => cluster.nameNode.running().listFiles(query),
   );
 
   api.get(
@@ -30,7 +29,7 @@ export function hdfsRoutes(api: Api, { cluster }: Administered): void {
         response: { 200: page(answers.block, z.int()) },
       },
     },
-    ({ query }) => cluster.nameNode.running().inspect((nameNode) => listBlocks(nameNode, query)),
+    ({ query }) => cluster.nameNode.running().listBlocks(query),
   );
 
   api.get(

@@ -1,8 +1,7 @@
 import { Counter, Gauge, Registry } from 'prom-client';
-import { commandName } from '../../../namenode/audit/audit-log.ts';
-import type { RunningNameNode } from '../../../namenode/index.ts';
 import type { ResourceManagerSummary } from '../../../resourcemanager/summary.ts';
 import type { Cluster } from '../../cluster.ts';
+import type { NameNodeControls } from '../../roles/namenode.ts';
 
 const MEBIBYTE = 1024 * 1024;
 
@@ -11,14 +10,12 @@ type Sample = readonly [value: number, labels?: Record<string, string>];
 type Metric = readonly [name: string, help: string, samples: readonly Sample[]];
 
 /** Taken afresh for each scrape, so that nothing is counted for a cluster that nobody watches. */
-export function measure(cluster: Cluster): Registry {
-  const nameNode = cluster.nameNode.daemon;
-  const yarn = cluster.resourceManager.daemon?.summary();
-  const metrics = [
-    ...clusterMetrics(cluster),
-    ...(nameNode ? hdfsMetrics(nameNode) : []),
-    ...(yarn ? yarnMetrics(yarn) : []),
-  ];
+export async function measure(cluster: Cluster): Promise<Registry> {
+  const [hdfs = [], yarn = []] = await Promise.all([
+    cluster.nameNode.tryAsking(hdfsMetrics),
+    cluster.resourceManager.tryAsking(({ summary }) => summary().then(yarnMetrics)),
+  ]);
+  const metrics = [...clusterMetrics(cluster), ...hdfs, ...yarn];
   const registry = new Registry();
   for (const [name, help, samples] of metrics) {
     if (samples.length === 0) continue;
@@ -43,8 +40,8 @@ function clusterMetrics(cluster: Cluster): Metric[] {
   ];
 }
 
-function hdfsMetrics({ summary, operationCounts }: RunningNameNode): Metric[] {
-  const { safeMode, files, blocks, underReplicatedBlocks, missingBlocks, dataNodes } = summary();
+async function hdfsMetrics({ summary, operationCounts }: NameNodeControls): Promise<Metric[]> {
+  const { safeMode, files, blocks, underReplicatedBlocks, missingBlocks, dataNodes } = await summary();
   return [
     ['minidoop_hdfs_safe_mode', 'Whether HDFS is in safe mode', [[Number(safeMode)]]],
     ['minidoop_hdfs_files', 'Files', [[files]]],
@@ -64,7 +61,7 @@ function hdfsMetrics({ summary, operationCounts }: RunningNameNode): Metric[] {
     [
       'minidoop_hdfs_operations_total',
       'Operations in the audit log since the NameNode started',
-      [...operationCounts].map(([cmd, count]) => [count, { command: commandName(cmd) }]),
+      (await operationCounts()).map(({ command, count }) => [count, { command }]),
     ],
   ];
 }

@@ -1,10 +1,4 @@
 import { z } from 'zod';
-import {
-  describeApplication,
-  killApplication,
-  listApplications,
-} from '../../../resourcemanager/admin/applications.ts';
-import { describeQueues } from '../../../resourcemanager/admin/queues.ts';
 import { asText } from '../options.ts';
 import type { Administered } from './administered.ts';
 import * as answers from './answers.ts';
@@ -40,7 +34,7 @@ export function yarnRoutes(api: Api, { cluster }: Administered): void {
         },
       },
     },
-    async () => yarn().consult(({ context }) => describeQueues(context, cluster.config)),
+    async () => yarn().queues(),
   );
 
   api.post(
@@ -83,7 +77,7 @@ export function yarnRoutes(api: Api, { cluster }: Administered): void {
         response: { 200: page(answers.application, z.string()) },
       },
     },
-    async ({ query }) => yarn().consult((manager) => listApplications(manager, query)),
+    async ({ query }) => yarn().listApplications(query),
   );
 
   api.get(
@@ -95,7 +89,7 @@ export function yarnRoutes(api: Api, { cluster }: Administered): void {
         ...oneApplication,
       },
     },
-    async ({ params }) => yarn().consult((manager) => describeApplication(manager, params.id)),
+    async ({ params }) => yarn().describeApplication(params.id),
   );
 
   api.post(
@@ -107,6 +101,6 @@ export function yarnRoutes(api: Api, { cluster }: Administered): void {
         ...oneApplication,
       },
     },
-    async ({ params }) => yarn().consult((manager) => killApplication(manager, params.id)),
+    async ({ params }) => yarn().killApplication(params.id),
   );
 }

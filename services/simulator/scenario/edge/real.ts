@@ -5,20 +5,21 @@ import { findClientConfig } from '../../../../shared/config/edge/client-config.t
 import type { Host } from '../../../../shared/host/host.ts';
 import { createRealHost } from '../../../../shared/host/real/index.ts';
 import { revocable } from '../../../../shared/host/revocable.ts';
-import type { RunningCluster } from '../../../cluster/edge/embedded.ts';
+import type { Layout } from '../../../cluster/edge/layout.ts';
+import type { RunningCluster } from '../../../cluster/edge/supervisor.ts';
 import { startCluster } from '../../../cluster/edge/throw-away.ts';
 import { startContext } from '../../../engine/context.ts';
 import { type Outcome, type RunOptions, runSteps } from '../runner.ts';
 import type { Scenario } from '../scenario.ts';
 import type { Testbed } from '../testbed.ts';
 
-/** Runs it on a throw-away cluster in this process: real sockets, disks, containers and time. */
+/** Runs it on a throw-away cluster: real sockets, disks, containers and time. */
 export async function runScenario(
   scenario: Scenario,
-  options: RunOptions & Readonly<{ signal: AbortSignal }>,
+  options: RunOptions & Layout & Readonly<{ signal: AbortSignal }>,
 ): Promise<Outcome> {
-  const { signal, onWarning } = options;
-  const cluster = await startCluster({ ...scenario.cluster, onWarning, signal });
+  const { signal, onWarning, processes } = options;
+  const cluster = await startCluster({ ...scenario.cluster, onWarning, signal, processes });
   const { host, revoke } = revocable(createRealHost());
   const ended = new AbortController();
   try {

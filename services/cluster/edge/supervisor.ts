@@ -1,31 +1,26 @@
 import { userInfo } from 'node:os';
 import { masterAddresses } from '../../../shared/config/addresses.ts';
-import { Configuration, setting } from '../../../shared/config/configuration.ts';
+import { setting } from '../../../shared/config/configuration.ts';
 import { integer, within } from '../../../shared/config/values.ts';
 import { Hdfs } from '../../../shared/hdfs/edge/hdfs.ts';
 import { formatAddress } from '../../../shared/host/address.ts';
 import type { Host } from '../../../shared/host/host.ts';
 import { withTimeout } from '../../../shared/host/time.ts';
 import { Teardown } from '../../../shared/util/teardown.ts';
-import { aggregationSettings } from '../../../shared/yarn/logs/layout.ts';
 import type { AuditEvent, AuditQuery } from '../../namenode/index.ts';
-import { serveLogs } from '../../nodemanager/logs/edge/server.ts';
-import { nodeManagerSettings } from '../../nodemanager/settings.ts';
-import { serveShuffle } from '../../nodemanager/shuffle/edge/server.ts';
-import { serveResourceManagerWeb } from '../../resourcemanager/web/edge/server.ts';
-import { serveDataNodeWeb, serveNameNodeWeb } from '../../webhdfs/edge/servers.ts';
 import { Cluster } from '../cluster.ts';
 import { makeHomeFolders } from '../home-folders.ts';
 import { serveAdminApi } from './admin/front.ts';
 import { writeConfDir } from './conf-dir.ts';
 import { type FaultControls, faultControls } from './fault-controls.ts';
 import { ClusterFolder } from './folder.ts';
+import { checkRoomFor, type Layout, launcherFor } from './layout.ts';
 import { loadInto } from './load.ts';
-import { EmbeddedMachine } from './machine.ts';
 import { type NodeControls, nodeControls } from './node-controls.ts';
 import { asText, type ClusterOptions, readWishes, type Wishes } from './options.ts';
 import { resetter } from './reset.ts';
 import { SettingsFiles } from './settings-files.ts';
+import { configurationOf, ignoredKeysWarning, listed, machineFor } from './setup.ts';
 import { type ClusterSpec, type Mode, nextSpec } from './spec.ts';
 import { type ClusterStatus, type Endpoints, environmentOf } from './status.ts';
 
@@ -40,7 +35,7 @@ export interface RunningCluster extends Endpoints, FaultControls, NodeControls {
   readonly stopped: Promise<void>;
   status(): ClusterStatus;
   /** The latest operations on HDFS, oldest first. */
-  audit(query?: AuditQuery): AuditEvent[];
+  audit(query?: AuditQuery): Promise<AuditEvent[]>;
   /**
    * As `yarn rmadmin -refreshQueues`. `changes` win over the files from then on, and '' brings back a default.
    * Returns the settings that have no effect.
@@ -63,10 +58,10 @@ const SAFE_MODE_WAIT_MS = 5000;
 /** Long enough for `fs` to ride out a restart of the NameNode. */
 const CLIENT_RETRY_MS = 10_000;
 
-/** Runs all daemons in this process. Resolves once a file can be written and an application submitted. */
-export async function startEmbedded(
+/** Makes this process the cluster's supervisor. Resolves once a file can be written and an application submitted. */
+export async function startClusterIn(
   dir: string,
-  options: ClusterOptions & Mode & Interruptible,
+  options: ClusterOptions & Mode & Layout & Interruptible,
 ): Promise<RunningCluster> {
   const wishes = await readWishes(options);
   const teardown = new Teardown();
@@ -75,17 +70,17 @@ export async function startEmbedded(
     teardown.add(() => folder.release());
     const stored = await folder.readSpec();
     const spec = nextSpec(stored, wishes, options);
+    checkRoomFor(spec, options);
 
     // A first start that fails leaves nothing behind; a later one leaves the old settings in force.
     let disposable = !stored;
     teardown.add(() => disposable && folder.empty());
     if (!stored) await folder.writeSpec(spec);
-    const running = await launch(folder, spec, teardown, { load: wishes.load, signal: options.signal });
+    const running = await launch(folder, spec, teardown, { ...options, load: wishes.load });
     if (stored) await folder.writeSpec(spec);
     disposable = spec.ephemeral;
 
-    const ignored = listed('Ignored, since they name addresses or local folders', wishes.ignoredKeys);
-    return { ...running, warnings: [...ignored, ...running.warnings] };
+    return { ...running, warnings: [...ignoredKeysWarning(wishes), ...running.warnings] };
   } catch (error) {
     await teardown.run();
     throw error;
@@ -96,16 +91,10 @@ async function launch(
   folder: ClusterFolder,
   spec: ClusterSpec,
   teardown: Teardown,
-  { load, signal }: Pick<Wishes, 'load'> & Interruptible,
+  { load, signal, processes }: Pick<Wishes, 'load'> & Layout & Interruptible,
 ): Promise<RunningCluster> {
-  const config = new Configuration({
-    ...(spec.randomPorts ? freePorts() : {}),
-    [nodeManagerSettings.confDir.key]: folder.confDir,
-    // Spelt out for Hadoop's clients, whose own default is false.
-    [aggregationSettings.enabled.key]: 'true',
-    ...spec.set,
-  });
-  const machine = new EmbeddedMachine({ logDir: folder.logDir, durable: !spec.ephemeral, config });
+  const config = configurationOf(folder, spec, spec.randomPorts ? freePorts() : {});
+  const machine = machineFor(folder, spec, config);
   teardown.add(() => machine.shutDown());
   const { host, revoke } = machine.boot({ name: 'cluster' });
   teardown.add(revoke);
@@ -122,14 +111,11 @@ async function launch(
     secret: Buffer.from(spec.secret, 'hex'),
     dataDir: folder.dataDir,
     source: settings,
-    keepShape: (shape) => settings.keepShape(shape),
-    boot: (plan) => machine.boot(plan),
-    web: {
-      nameNode: serveNameNodeWeb,
-      dataNode: serveDataNodeWeb,
-      resourceManager: serveResourceManagerWeb,
-      nodeManager: { shuffle: serveShuffle, containerLogs: serveLogs },
+    keepShape(shape) {
+      checkRoomFor(shape, { processes });
+      return settings.keepShape(shape);
     },
+    launch: await launcherFor({ processes }, machine, host.log),
   });
   teardown.add(() => cluster.stop());
   await startUnlessAborted(cluster, { signal });
@@ -144,7 +130,8 @@ async function launch(
   const stop = (): Promise<void> => teardown.run();
   const reset = resetter({ cluster, folder, settings, fs, isThrowAway: spec.ephemeral });
   const status = (): ClusterStatus => {
-    return { pid, ...endpoints, nodes: cluster.nodeStatuses().map((node) => ({ ...node, pid })) };
+    const nodes = cluster.nodeStatuses();
+    return { pid, ...endpoints, nodes: processes ? nodes : nodes.map((node) => ({ ...node, pid })) };
   };
   const served = { cluster, clock: host.clock, status, reset, stop };
   const address = await serveAdminApi(host, config.get(adminPort), served);
@@ -201,17 +188,8 @@ function freePorts(): Record<string, string> {
 }
 
 function becomesWritable({ nameNode }: Cluster, { clock }: Host): Promise<boolean> {
-  return withTimeout(
-    clock,
-    SAFE_MODE_WAIT_MS,
-    'in safe mode',
-    Promise.resolve(nameNode.daemon?.writable),
-  ).then(
+  return withTimeout(clock, SAFE_MODE_WAIT_MS, 'in safe mode', nameNode.running().writable()).then(
     () => true,
     () => false,
   );
-}
-
-function listed(heading: string, keys: readonly string[]): string[] {
-  return keys.length === 0 ? [] : [`${heading}: ${keys.join(', ')}`];
 }

@@ -1,0 +1,32 @@
+import type { Logger } from '../../../shared/host/host.ts';
+import type { Launch } from '../node-process.ts';
+import { Refusal } from '../refusal.ts';
+import type { Shape } from '../topology.ts';
+import type { Machine } from './machine.ts';
+import { loadStarters } from './starters.ts';
+import { workerIdentity } from './worker-identity.ts';
+
+export type Layout = Readonly<{
+  /** Gives each daemon an OS process of its own. Containers always have theirs. */
+  processes?: boolean;
+}>;
+
+/** Each takes two processes, of some 60 MB each. */
+const MAX_NODES_AS_PROCESSES = 50;
+
+/** Refuses what this machine can't run. It must not be stored either, or the folder would never start again. */
+export function checkRoomFor({ nodes, removed = [] }: Shape, { processes }: Layout): void {
+  workerIdentity(nodes + removed.length);
+  if (!processes || nodes <= MAX_NODES_AS_PROCESSES) return;
+  throw new Refusal(
+    'conflict',
+    `With a process a daemon, a cluster can have at most ${MAX_NODES_AS_PROCESSES} nodes`,
+  );
+}
+
+/** Either way loads none of the other's code. */
+export async function launcherFor({ processes }: Layout, machine: Machine, log: Logger): Promise<Launch> {
+  if (processes) return (await import('./processes/child.ts')).inChildProcesses(machine.options, log);
+  const [{ inThisProcess }, starters] = await Promise.all([import('../local-process.ts'), loadStarters()]);
+  return inThisProcess((plan) => machine.boot(plan), starters);
+}
