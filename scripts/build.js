@@ -8,7 +8,6 @@ const entryPoints = {
   index: 'services/cluster/index.ts',
   hdfs: 'shared/hdfs/edge/index.ts',
   engine: 'services/engine/index.ts',
-  daemon: 'services/cluster/edge/processes/main.ts',
   driver: 'services/cli/submit/driver-main.ts',
 };
 
@@ -34,6 +33,15 @@ await build({
   splitting: true,
   // These load native binaries from their own folders.
   external: ['level', 'esbuild'],
+});
+
+// Each chunk costs a start a millisecond, and built apart, a daemon has few of them.
+await build({
+  ...common,
+  entryPoints: ['services/cluster/edge/processes/main.ts'],
+  outdir: 'dist/daemon',
+  splitting: true,
+  external: ['level'],
 });
 
 // The engine's containers get this one file through HDFS. They never call the parts of Host that need more.

@@ -1,9 +1,10 @@
 import type { Logger } from '../../../shared/host/host.ts';
+import { inThisProcess } from '../local-process.ts';
 import type { Launch } from '../node-process.ts';
 import { Refusal } from '../refusal.ts';
 import type { Shape } from '../topology.ts';
 import type { Machine } from './machine.ts';
-import { loadStarters } from './starters.ts';
+import { startersWithWeb } from './starters.ts';
 import { workerIdentity } from './worker-identity.ts';
 
 export type Layout = Readonly<{
@@ -24,9 +25,7 @@ export function checkRoomFor({ nodes, removed = [] }: Shape, { processes }: Layo
   );
 }
 
-/** Either way loads none of the other's code. */
 export async function launcherFor({ processes }: Layout, machine: Machine, log: Logger): Promise<Launch> {
   if (processes) return (await import('./processes/child.ts')).inChildProcesses(machine.options, log);
-  const [{ inThisProcess }, starters] = await Promise.all([import('../local-process.ts'), loadStarters()]);
-  return inThisProcess((plan) => machine.boot(plan), starters);
+  return inThisProcess((plan) => machine.boot(plan), startersWithWeb);
 }

@@ -16,7 +16,7 @@ import { ClusterFolder } from './folder.ts';
 import { readOrigin, readWishes, type Wishes } from './options.ts';
 import { configurationOf, ignoredKeysWarning, listed, machineFor } from './setup.ts';
 import { type ClusterSpec, nextSpec } from './spec.ts';
-import { loadStarter } from './starters.ts';
+import { startersWithWeb } from './starters.ts';
 
 export type LoneDaemonOptions = Readonly<{ role: Role; name: string; config: string }>;
 
@@ -43,9 +43,8 @@ export async function startLoneDaemon(dir: string, options: LoneDaemonOptions): 
     teardown.add(() => machine.shutDown());
     const { host, revoke } = machine.boot(plan);
     teardown.add(revoke);
-    const start = await loadStarter[plan.role]();
     const superuser = userInfo().username;
-    const { controls } = await start(host, {
+    const { controls } = await startersWithWeb[plan.role](host, {
       name: plan.name,
       rack: plan.worker?.rack ?? '',
       dataDir: join(folder.dataDir, plan.name),

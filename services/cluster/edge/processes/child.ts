@@ -144,7 +144,7 @@ class DaemonProcess<Started extends Roles[Role]> implements NodeProcess<Started>
  */
 function spawnDaemon({ role, name }: NodePlan, outputFile: string): ChildProcess {
   const script = [...watchdogLines(randomUUID()), 'exec "$@" 3<&-'].join('\n');
-  const command = [process.execPath, join(installationDir(), 'dist', 'daemon.js'), role, name];
+  const command = [process.execPath, join(installationDir(), 'dist/daemon/main.js'), role, name];
   const output = openSync(outputFile, 'a');
   try {
     return spawn('/bin/bash', ['-c', script, 'minidoop-watchdog', ...command], {

@@ -8,13 +8,12 @@ import { LocalProcess } from '../../local-process.ts';
 import type { Roles } from '../../node-process.ts';
 import type { Role } from '../../topology.ts';
 import { Machine } from '../machine.ts';
-import { loadStarter } from '../starters.ts';
+import { startersWithWeb } from '../starters.ts';
 import { type DaemonEnd, openChannel, type SupervisorEnd } from './channel.ts';
 
 type Controls = Readonly<Record<string, ((...args: never[]) => Promise<unknown>) | undefined>>;
 
-export async function serveSupervisor(role: Role): Promise<void> {
-  const starter = await loadStarter[role]();
+export function serveSupervisor(): void {
   const events = new ClusterEvents();
   let node: LocalProcess<Roles[Role]> | undefined;
   let controls: Controls = {};
@@ -31,14 +30,19 @@ export async function serveSupervisor(role: Role): Promise<void> {
         settings: { reread, keep },
         events,
       };
-      node = new LocalProcess<Roles[Role]>({ ...life, host }, starter, { ...assignment, config }, supervisor);
+      node = new LocalProcess<Roles[Role]>(
+        { ...life, host },
+        startersWithWeb[assignment.plan.role],
+        { ...assignment, config },
+        supervisor,
+      );
       ({ controls } = await node.start());
       leaveHeapRoomForBuffers();
       return { controls: Object.keys(controls), readKeys: [...readKeys], unhonoured: config.unhonoured() };
     },
     control(name, args) {
       const control = controls[name];
-      invariant(control, `a ${role} has no control named ${name}`);
+      invariant(control, `the daemon has no control named ${name}`);
       return control(...(args as never[]));
     },
     impose: async (conditions) => node?.impose(conditions),
