@@ -121,6 +121,14 @@ describe('with a process a daemon', () => {
     for (const name of ['nm1', 'nm2']) process.kill(node(name).pid, 'SIGKILL');
     await expect.poll(() => isRunning(second.pid), PATIENTLY).toBe(false);
   });
+
+  test('a reset replaces every process, whatever its state', async () => {
+    const pids = cluster.status().nodes.flatMap(({ pid }) => pid ?? []);
+    process.kill(node('rm1').pid, 'SIGSTOP');
+    await cluster.reset();
+    expect([pids.filter(isRunning), await cluster.fs.exists('/kept')]).toEqual([[], false]);
+    expect(await api.ask('GET /health')).toMatchObject({ healthy: true });
+  });
 });
 
 test("nothing outlives the supervisor's kill -9, and the folder moves between the modes", async () => {
@@ -167,5 +175,9 @@ test('a start that fails names its cause', async () => {
     'nn1 could not start: dfs.blocksize is "huge"',
   );
   expect(await failure('--nodes', '51')).toContain('at most 50 nodes');
+  const breakDaemons = `--import=data:text/javascript,if(process.argv[3]=='nn1')throw%20'no%20luck'`;
+  expect(
+    (await attempt(['up', '--random-ports', '--processes'], { env: { NODE_OPTIONS: breakDaemons } })).stderr,
+  ).toMatch(/nn1 could not start: its process ended with status 1\n.*no luck/s);
   expect(existsSync(dir)).toBe(false);
 });

@@ -12,7 +12,7 @@ export type Layout = Readonly<{
   processes?: boolean;
 }>;
 
-/** Each takes two processes, of some 60 MB each. */
+/** Each takes two Node.js processes, so many more would exhaust a laptop's memory. */
 const MAX_NODES_AS_PROCESSES = 50;
 
 /** Refuses what this machine can't run. It must not be stored either, or the folder would never start again. */

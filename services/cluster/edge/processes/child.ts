@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setting } from '../../../../shared/config/configuration.ts';
 import type { Disk, Logger } from '../../../../shared/host/host.ts';
@@ -18,6 +19,8 @@ import type { MachineOptions } from '../machine.ts';
 import { identityOf } from '../worker-identity.ts';
 import { type Channel, type DaemonEnd, openChannel, type SupervisorEnd } from './channel.ts';
 import { watchStops } from './stops.ts';
+
+const QUOTED_CHARS = 2000;
 
 export function inChildProcesses(machine: MachineOptions, log: Logger): Launch {
   return (assignment, supervisor, onChange) =>
@@ -60,7 +63,7 @@ class DaemonProcess<Started extends Roles[Role]> implements NodeProcess<Started>
     const { config, ...assignment } = this.assignment;
     const order = { ...assignment, settings: config.toRecord(), machine: this.parent.machine };
     const report = await this.#channel.start(order).catch(async (error) => {
-      throw this.#state === 'down' ? new Error(`${await this.#ended}. See ${this.#outputFile}`) : error;
+      throw this.#state === 'down' ? await this.#crash() : error;
     });
     // So that the settings without effect can be reported, as if the daemon had read them here.
     for (const key of report.readKeys) config.get(setting(key, String));
@@ -94,6 +97,12 @@ class DaemonProcess<Started extends Roles[Role]> implements NodeProcess<Started>
   async #control(name: string, args: unknown[]): Promise<unknown> {
     if (this.#state !== 'up') throw unavailable(this.assignment.plan, this.#state);
     return this.#channel.control(name, args);
+  }
+
+  /** It quotes the output, since a first start that fails leaves no file behind. */
+  async #crash(): Promise<Error> {
+    const output = await readFile(this.#outputFile, 'utf8').catch(() => '');
+    return new Error(`${await this.#ended}\n${output.slice(-QUOTED_CHARS)}`.trimEnd());
   }
 
   #supervisorEnd(): SupervisorEnd {
