@@ -6,6 +6,8 @@ import type { Layout } from './layout.ts';
 import { ARCHIVE, ARCHIVED_AT_MS, type Workload } from './workload.ts';
 
 const HOUR_MS = 3_600_000;
+/** About when a job runs its first tasks, from its start. */
+const FIRST_STAGE_MS = [105, 130] as const;
 const HDFS_CALLS = [
   ...['create', 'append', 'addBlock', 'complete', 'fsync', 'updatePipeline', 'updateBlockForPipeline'],
   ...['rename2', 'delete', 'mkdirs', 'getBlockLocations', 'reportReplicas', 'reportRecovery', 'heartbeat'],
@@ -76,7 +78,7 @@ export function pickKinds(dice: Dice): Mishap[] {
   // Beside a fault that takes other nodes out of a pipeline, the failed disk could hold the last replica.
   if (dice.chance(0.04)) return ['brokenDisk', 'clockJump'];
   const kinds = (Object.keys(MISHAPS) as Mishap[]).filter((kind) => kind !== 'brokenDisk');
-  return dice.some([...kinds, 'crash', 'powerLoss', 'lostReply'], dice.between(1, 5));
+  return dice.some([...kinds, 'crash', 'powerLoss', 'lostReply', 'slowReturn'], dice.between(1, 5));
 }
 
 /** Most strike within milliseconds of an operation, where the narrow windows are. */
@@ -88,15 +90,27 @@ export function pickMishaps(
 ): FaultEvent[] {
   const jobs = work.events.filter((event) => event.do === 'job');
   const victims: readonly RaceEvent[] = work.events.filter(({ at }) => at > ARCHIVED_AT_MS);
-  return Array.from({ length: dice.between(2, 12) }).flatMap((): FaultEvent[] => {
+  const blows = Array.from({ length: dice.between(2, 12) }).flatMap((): FaultEvent[] => {
     const isJob = jobs.length > 0 && dice.chance(0.3);
     const offsetMs = isJob ? dice.spread(20, 500) : dice.between(-2, 12);
     const at = dice.pick(isJob ? jobs : victims).at + offsetMs;
-    const blows = [MISHAPS[dice.pick(kinds)]({ dice, layout, isJob })]
+    const struck = [MISHAPS[dice.pick(kinds)]({ dice, layout, isJob })]
       .flat()
       .map((blow) => ({ at, ...blow }));
-    return dice.chance(0.7) ? [...blows, { at: at + dice.spread(20, 20_000), do: 'heal' }] : blows;
+    return dice.chance(0.7) ? [...struck, { at: at + outageMs(dice), do: 'heal' }] : struck;
   });
+  return [...blows, ...jobs.filter(() => dice.chance(0.5)).map((job) => midStage(dice, layout, job))];
+}
+
+/** Half are long enough for the NameNode to give a node up, and to look at the leases. */
+function outageMs(dice: Dice): number {
+  return dice.chance(0.5) ? dice.spread(20, 2500) : dice.spread(2500, 20_000);
+}
+
+/** A job's first stage lasts only milliseconds, so chance alone would seldom take an executor out of it. */
+function midStage(dice: Dice, { nodes }: Layout, job: RaceEvent): FaultEvent {
+  const at = job.at + dice.between(...FIRST_STAGE_MS);
+  return { at, ...fault({ kind: 'restart', target: `nm${dice.between(1, nodes)}` }) };
 }
 
 function racksOf({ racks }: Layout): string[] {

@@ -30,6 +30,7 @@ export function pickWorkload(dice: Dice, layout: Layout, leastReplication: numbe
     ...archiving(dice, layout),
     ...author.write(clients, durationMs),
     ...jobs(dice, durationMs),
+    ...(dice.chance(0.6) ? logging(dice, durationMs) : []),
   ];
   const patient = clients.filter(() => dice.chance(0.7));
   const quota = { names: dice.between(3, 9), space: layout.blockBytes * dice.between(6, 30) };
@@ -51,6 +52,16 @@ function archiving(dice: Dice, { blockBytes }: Layout): ClientEvent[] {
   return all.map((deed) => ({ at: 0, client: 'archivist', ...deed }));
 }
 
+/** A write-ahead log: one block stays open through all the faults, and only a recovery closes it. */
+function* logging(dice: Dice, durationMs: number): Iterable<ClientEvent> {
+  const client = 'logger';
+  yield { at: 0, client, do: 'create', path: '/log', replication: 3 };
+  for (let at = 0; at < durationMs; at += dice.between(2000, 9000)) {
+    yield { at, client, do: 'write', size: dice.between(1, 200) };
+    yield { at, client, do: at === 0 || dice.chance(0.15) ? 'hsync' : 'hflush' };
+  }
+}
+
 /** They start close together, to compete for the queues. */
 function jobs(dice: Dice, durationMs: number): EventOf<'job'>[] {
   const startMs = dice.between(0, durationMs);
@@ -61,7 +72,7 @@ function jobs(dice: Dice, durationMs: number): EventOf<'job'>[] {
     queue: dice.pick(queues),
     executors: dice.between(1, 5),
     records: dice.between(1, 300),
-    partitions: dice.between(1, 4),
+    partitions: dice.between(1, 8),
     viaFiles: dice.chance(0.5) || undefined,
     conf: {},
   }));
