@@ -23,6 +23,7 @@ export class ClusterNode<Started extends Roles[Role] = Roles[Role]> {
   #started: Started | undefined;
   #hostname = '';
   #state: NodeState = 'down';
+  #nextChange = Promise.withResolvers<undefined>();
 
   constructor(
     readonly plan: NodePlan,
@@ -40,9 +41,10 @@ export class ClusterNode<Started extends Roles[Role] = Roles[Role]> {
     return this.#process?.host;
   }
 
-  /** Undefined while the node is down. */
-  get disk(): Disk | undefined {
-    return this.#process?.disk;
+  /** Resolves to undefined unless the node stays up: the disk of one that is killed or paused never answers. */
+  async onDisk<T>(work: (disk: Disk) => Promise<T>): Promise<T | undefined> {
+    if (!this.#process || this.#state !== 'up') return undefined;
+    return Promise.race([work(this.#process.disk), this.#nextChange.promise]);
   }
 
   /** For a question about the daemon's state. A paused one can answer it only if it is in this process. */
@@ -123,6 +125,8 @@ export class ClusterNode<Started extends Roles[Role] = Roles[Role]> {
   #become(state: NodeState): void {
     if (state === this.#state) return;
     this.#state = state;
+    this.#nextChange.resolve(undefined);
+    this.#nextChange = Promise.withResolvers();
     this.announce(this.status());
   }
 }

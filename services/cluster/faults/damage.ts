@@ -46,9 +46,10 @@ export async function corrupt(
       `Block ${index} of ${path} has only ${holders.length} good replica(s) on running nodes`,
     );
   }
-  for (const { disk, plan } of holders.slice(0, replicas)) {
-    if (disk && (await corruptReplica(disk, posix.join(dataDir, plan.name), block.id))) continue;
-    throw new Error(`${plan.name} has just lost its replica of ${path}`);
+  for (const node of holders.slice(0, replicas)) {
+    const { name } = node.plan;
+    if (await node.onDisk((disk) => corruptReplica(disk, posix.join(dataDir, name), block.id))) continue;
+    throw new Error(`${name} has just lost its replica of ${path}, or has stopped`);
   }
 }
 

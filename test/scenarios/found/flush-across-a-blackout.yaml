@@ -1,5 +1,6 @@
 name: a file is closed though its first hflush reached the NameNode only after all replicas were gone
-cluster: { nodes: 1, racks: 1, set: { dfs.namenode.lease-hard-limit-sec: 35, dfs.client-write-packet-size: 1024 } }
+cluster:
+  { nodes: 1, racks: 1, set: { dfs.namenode.lease-hard-limit-sec: 35, dfs.client-write-packet-size: 1024 } }
 steps:
   - race:
       retryFor: { ann: 30s }

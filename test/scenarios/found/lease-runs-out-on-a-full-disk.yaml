@@ -1,5 +1,10 @@
 name: a lease that runs out just after the journal has failed does not crash the NameNode
-cluster: { nodes: 1, racks: 1, set: { dfs.namenode.lease-hard-limit-sec: 35, dfs.namenode.lease-recheck-interval-ms: 100 } }
+cluster:
+  {
+    nodes: 1,
+    racks: 1,
+    set: { dfs.namenode.lease-hard-limit-sec: 35, dfs.namenode.lease-recheck-interval-ms: 100 },
+  }
 steps:
   - race:
       events:
