@@ -1,6 +1,7 @@
-import type { Service } from '../../../shared/rpc/service.ts';
+import type { Call, Service } from '../../../shared/rpc/service.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import type { NameNode } from '../namenode.ts';
+import { identityOf } from '../operations/attempts.ts';
 import type { Access } from '../state/inode.ts';
 import { ResolvedPath } from '../state/paths.ts';
 import type { AuditLog } from './audit-log.ts';
@@ -16,9 +17,14 @@ export function audited({ protocol, handlers }: Service, nameNode: NameNode, log
   const accessAt = (path: string | undefined): Access | undefined =>
     path?.startsWith('/') ? new ResolvedPath(nameNode.state.namespace.root, path).inode?.access : undefined;
 
+  /** As in Hadoop, a repeat that only gets the first attempt's answer is no operation. */
+  const wasAnswered = (call: Call): boolean =>
+    call.retryCount > 0 && nameNode.state.retryCache.find(identityOf(call) ?? '') !== undefined;
+
   const recording =
     (handle: Handler, describe: Describe<never>): Handler =>
     (request, call) => {
+      if (wasAnswered(call)) return handle(request, call);
       const { cmd, src, dst, permBefore, permAfter } = describe(request);
       const accessBefore = accessAt(permBefore);
       const record = (access: Access | undefined, error?: string): void =>
