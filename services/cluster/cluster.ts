@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { Configuration, ConfigurationError } from '../../shared/config/configuration.ts';
+import type { Configuration } from '../../shared/config/configuration.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
-import { workerLabels } from '../../shared/yarn/labels.ts';
 import type { AuditEvent, AuditQuery } from '../namenode/index.ts';
 import { ClusterEvents } from './events.ts';
 import { corrupt, killContainer } from './faults/damage.ts';
@@ -12,8 +11,17 @@ import { selectTargets } from './faults/targets.ts';
 import { ClusterNode, type NodeStatus } from './node.ts';
 import type { Launch, Roles } from './node-process.ts';
 import { Refusal } from './refusal.ts';
-import { replacing, type SettingsKeeper, type SettingsSource, type Values } from './settings.ts';
-import { grown, type NodePlan, planNodes, type Role, type Shape, shrunk, type Worker } from './topology.ts';
+import { ClusterSettings, type SettingsSource, type Values } from './settings.ts';
+import {
+  checkLabelledWorkers,
+  grown,
+  type NodePlan,
+  planNodes,
+  type Role,
+  type Shape,
+  shrunk,
+  type Worker,
+} from './topology.ts';
 
 export type ClusterSetup = Shape &
   Pick<DaemonSetup, 'config' | 'secret' | 'superuser'> &
@@ -37,45 +45,35 @@ export class Cluster {
   readonly nameNode: ClusterNode<Roles['namenode']>;
   readonly resourceManager: ClusterNode<Roles['resourcemanager']>;
   readonly events = new ClusterEvents();
-  readonly faults: FaultInjector = new FaultInjector({
-    nodes: () => this.#nodes(),
-    stop: (nodes, { restart }) =>
-      this.#inTurn(async () => {
-        await Promise.all(nodes.map((node) => node.kill()));
-        if (!restart || this.#stopping) return;
-        // A fault that waited for its trigger may name a node that has been removed since.
-        const members = new Set(this.#nodes());
-        await allStarted(nodes.filter((node) => members.has(node)).map((node) => node.start()));
-      }),
-    killContainer: (id) => killContainer(this.#workers, id),
-    corrupt: (fault) => corrupt(fault, this.nameNode, this.#workers, this.setup.dataDir),
-  });
-  readonly #settings: SettingsKeeper = {
-    reread: async (keys, changes) => {
-      const stranger = Object.keys(changes).find((key) => !keys.test(key));
-      if (stranger !== undefined)
-        throw new ConfigurationError(`${stranger} can be changed only by a restart`);
-      return (await this.setup.source?.read(changes)) ?? { ...this.#config.toRecord(), ...changes };
+  readonly faults: FaultInjector = new FaultInjector(
+    {
+      nodes: () => this.#nodes(),
+      stop: (nodes, { restart }) =>
+        this.#inTurn(async () => {
+          await Promise.all(nodes.map((node) => node.kill()));
+          if (!restart || this.#stopping) return;
+          // A fault that waited for its trigger may name a node that has been removed since.
+          const members = new Set(this.#nodes());
+          await allStarted(nodes.filter((node) => members.has(node)).map((node) => node.start()));
+        }),
+      killContainer: (id) => killContainer(this.#workers, id),
+      corrupt: (fault) => corrupt(fault, this.nameNode, this.#workers, this.setup.dataDir),
     },
-    keep: async (keys, fresh, changes) => {
-      this.#config = new Configuration(replacing(this.#config.toRecord(), keys, fresh));
-      await this.setup.source?.keep(keys, this.#config.toRecord(), changes);
-    },
-  };
+    this.events,
+  );
+  readonly #settings: ClusterSettings;
   readonly #firstWorkers: readonly WorkerNode[];
   readonly #stopRequested = Promise.withResolvers<void>();
   #workers: readonly WorkerNode[];
   #shape: Shape;
-  #config: Configuration;
-  #addresses: Values = {};
   #lastChange: Promise<unknown> = Promise.resolve();
   #stopping = false;
 
   constructor(private readonly setup: ClusterSetup) {
     const { nameNode, resourceManager, workers } = planNodes(setup);
-    checkLabelledWorkers(setup);
+    checkLabelledWorkers(setup, setup.config);
     this.#shape = setup;
-    this.#config = setup.config;
+    this.#settings = new ClusterSettings(setup.config, setup.source);
     this.nameNode = this.#node(nameNode);
     this.resourceManager = this.#node(resourceManager);
     this.#firstWorkers = workers.map((plan) => this.#node(plan));
@@ -84,7 +82,7 @@ export class Cluster {
 
   /** The settings, with the addresses at which the masters came to listen. */
   get config(): Configuration {
-    return this.#config;
+    return this.#settings.config;
   }
 
   /** Resolves once every worker has joined, or on `stop`. If it fails, call `stop`. */
@@ -101,7 +99,7 @@ export class Cluster {
       await this.faults.reset();
       this.#shape = this.setup;
       this.#workers = this.#firstWorkers;
-      this.#config = this.setup.config.with(this.#addresses);
+      this.#settings.reset();
       await erase();
       await this.#startAll();
       this.events.publish('reset', () => ({}));
@@ -150,7 +148,6 @@ export class Cluster {
   async fault(fault: Fault): Promise<void> {
     if (this.#stopping) throw new InvalidFaultError('The cluster has been stopped');
     await this.faults.inject(fault);
-    this.events.publish('fault', () => fault);
   }
 
   /** The latest operations on HDFS, oldest first. */
@@ -183,8 +180,7 @@ export class Cluster {
       this.nameNode.start(),
       this.resourceManager.start(),
     ]);
-    this.#addresses = { ...(await nameNode.addresses()), ...(await resourceManager.addresses()) };
-    this.#config = this.#config.with(this.#addresses);
+    this.#settings.noteAddresses({ ...(await nameNode.addresses()), ...(await resourceManager.addresses()) });
     await this.#startWorkers(this.#workers);
   }
 
@@ -213,12 +209,12 @@ export class Cluster {
     const { launch, secret, superuser } = this.setup;
     const { faults, events } = this;
     const lasting = { plan, secret, superuser, dataDir: posix.join(this.setup.dataDir, plan.name) };
-    const supervisor = { referee: faults.refereeOf(plan), settings: this.#settings, events };
+    const supervisor = { referee: faults.refereeOf(plan), settings: this.#settings.keeper, events };
     return new ClusterNode(
       plan,
       (onChange) =>
         launch(
-          { ...lasting, config: this.#config, conditions: faults.conditionsOf(plan) },
+          { ...lasting, config: this.config, conditions: faults.conditionsOf(plan) },
           supervisor,
           onChange,
         ),
@@ -239,17 +235,6 @@ export class Cluster {
     this.#lastChange = done.catch(() => {});
     return done;
   }
-}
-
-/** A worker that has been removed may keep its label in the settings. */
-function checkLabelledWorkers({ config, nodes, racks, removed = [] }: ClusterSetup): void {
-  const { workers } = planNodes({ nodes: nodes + removed.length, racks });
-  const names = new Set(workers.filter(({ role }) => role === 'nodemanager').map(({ name }) => name));
-  const stranger = config.get(workerLabels).find(({ node }) => !names.has(node));
-  if (stranger === undefined) return;
-  throw new ConfigurationError(
-    `${stranger.node} is given a label, but the NodeManagers are nm1 to nm${names.size}`,
-  );
 }
 
 /** `Promise.all`, but a failure waits for the others, so that none is left half started. */

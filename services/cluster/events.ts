@@ -9,13 +9,24 @@ export type Events = {
   node: NodeStatus;
   /** A fault has struck, or begun to wait for its trigger. */
   fault: Fault;
+  /** A trigger has set its fault off, which has struck unless there is a `failure`. */
+  triggered: Readonly<{ fault: Fault; failure?: string }>;
+  cleared: Readonly<{ faults: readonly Fault[] }>;
   audit: AuditEvent;
   log: Readonly<{ node: string; level: keyof Logger; message: string; fields: object }>;
   reset: Record<string, never>;
 };
 
 export type EventType = keyof Events;
-export const EVENT_TYPES = ['node', 'fault', 'audit', 'log', 'reset'] as const satisfies EventType[];
+export const EVENT_TYPES = [
+  'node',
+  'fault',
+  'triggered',
+  'cleared',
+  'audit',
+  'log',
+  'reset',
+] as const satisfies EventType[];
 
 type Watcher = Readonly<{
   types: readonly EventType[];

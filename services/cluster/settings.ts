@@ -1,4 +1,4 @@
-import { Configuration } from '../../shared/config/configuration.ts';
+import { Configuration, ConfigurationError } from '../../shared/config/configuration.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
 
 export type Values = Readonly<Record<string, string>>;
@@ -18,6 +18,45 @@ export type SettingsKeeper = Readonly<{
   /** The daemon has taken on those of `fresh` that lie under `keys`. */
   keep(keys: RegExp, fresh: Values, changes: Values): Promise<void>;
 }>;
+
+/** A running cluster's settings: the first ones, the masters' addresses, and what refreshes have changed. */
+export class ClusterSettings {
+  readonly keeper: SettingsKeeper = {
+    reread: async (keys, changes) => {
+      const stranger = Object.keys(changes).find((key) => !keys.test(key));
+      if (stranger !== undefined)
+        throw new ConfigurationError(`${stranger} can be changed only by a restart`);
+      return (await this.source?.read(changes)) ?? { ...this.#config.toRecord(), ...changes };
+    },
+    keep: async (keys, fresh, changes) => {
+      this.#config = new Configuration(replacing(this.#config.toRecord(), keys, fresh));
+      await this.source?.keep(keys, this.#config.toRecord(), changes);
+    },
+  };
+  #config: Configuration;
+  #addresses: Values = {};
+
+  constructor(
+    private readonly first: Configuration,
+    private readonly source: SettingsSource | undefined,
+  ) {
+    this.#config = first;
+  }
+
+  get config(): Configuration {
+    return this.#config;
+  }
+
+  noteAddresses(addresses: Values): void {
+    this.#addresses = addresses;
+    this.#config = this.#config.with(addresses);
+  }
+
+  /** The addresses stay, since clients hold on to them. */
+  reset(): void {
+    this.#config = this.first.with(this.#addresses);
+  }
+}
 
 /** The daemon's side. */
 export function refreshable(

@@ -1,3 +1,5 @@
+import { type Configuration, ConfigurationError } from '../../shared/config/configuration.ts';
+import { workerLabels } from '../../shared/yarn/labels.ts';
 import { Refusal } from './refusal.ts';
 
 export const ROLES = ['namenode', 'resourcemanager', 'datanode', 'nodemanager'] as const;
@@ -63,4 +65,15 @@ export function grown(shape: Shape, rack?: string): Readonly<{ shape: Shape; num
 export function shrunk(shape: Shape, { number }: Worker): Shape {
   if (shape.nodes === 1) throw new Refusal('conflict', 'A cluster needs at least one node');
   return { ...shape, nodes: shape.nodes - 1, removed: [...(shape.removed ?? []), number] };
+}
+
+/** A worker that has been removed may keep its label in the settings. */
+export function checkLabelledWorkers({ nodes, racks, removed = [] }: Shape, config: Configuration): void {
+  const { workers } = planNodes({ nodes: nodes + removed.length, racks });
+  const names = new Set(workers.filter(({ role }) => role === 'nodemanager').map(({ name }) => name));
+  const stranger = config.get(workerLabels).find(({ node }) => !names.has(node));
+  if (stranger === undefined) return;
+  throw new ConfigurationError(
+    `${stranger.node} is given a label, but the NodeManagers are nm1 to nm${names.size}`,
+  );
 }

@@ -77,6 +77,7 @@ export const engineSettings = {
   skewFactor: setting('spark.sql.adaptive.skewJoin.skewedPartitionFactor', within(decimal, 1), '5'),
   networkTimeoutMs: setting('spark.network.timeout', within(durationMs('s'), 1000), '120s'),
   showProgress: setting('spark.ui.showConsoleProgress', flag, 'false'),
+  announcesStages: setting('spark.minidoop.announceStages', flag, 'false'),
 } as const;
 
 export type EngineSettings = Settings<typeof engineSettings>;

@@ -18,6 +18,7 @@ import { createResourceManager, type ResourceManager } from './resource-manager.
 import { adminServices } from './rpc/admin-service.ts';
 import { clientService } from './rpc/client-service.ts';
 import { masterService } from './rpc/master-service.ts';
+import { stageService } from './rpc/stage-service.ts';
 import { trackerService } from './rpc/tracker-service.ts';
 import { type Edit, State, stateMachine } from './state.ts';
 import { type ResourceManagerSummary, summarize } from './summary.ts';
@@ -94,7 +95,7 @@ async function serve(host: Host, setup: DaemonSetup, wanted: Addresses): Promise
   const forMasters = { tokens: manager.context.tokens.amRmVerifier() };
   const forDaemons = { tokens: daemonVerifier(setup.secret) };
   const [clientAddress, schedulerAddress, trackerAddress, adminAddress] = await Promise.all([
-    listen(wanted.clientAddress, [clientService(manager)], forUsers),
+    listen(wanted.clientAddress, [clientService(manager), stageService(host.log)], forUsers),
     listen(wanted.schedulerAddress, [masterService(manager)], forMasters),
     listen(wanted.trackerAddress, [trackerService(manager)], forDaemons),
     listen(wanted.adminAddress, adminServices(manager, setup), forUsers),

@@ -31,15 +31,16 @@ export function registerFaultCommands(program: Command, dirOf: (command: Command
   const define = (kind: string, description: string): Command =>
     inFolder(fault, kind, description)
       .option('--on-call <method>', 'wait for a call of this method')
-      .option('--nth <count>', 'with --on-call: for which of them (default: 1)', parseCount)
+      .option('--on-stage <name>', 'wait for a stage of a job that has spark.minidoop.announceStages=true')
+      .option('--nth <count>', 'with --on-call or --on-stage: for which of them (default: 1)', parseCount)
       .option('--on-path <glob>', 'with --on-call: count only calls that name such a path')
       .option('--after-bytes <size>', 'wait until a DataNode has stored this much more')
       .action(async function (this: Command) {
-        const { dir: _, onCall, nth, onPath, afterBytes, ...options } = this.opts();
+        const { dir: _, onCall, onStage, nth, onPath, afterBytes, ...options } = this.opts();
         const operands = Object.fromEntries(
           this.registeredArguments.map((operand, index) => [operand.name(), this.args[index]]),
         );
-        const trigger = { call: onCall, nth, path: onPath, bytes: afterBytes };
+        const trigger = { call: onCall, stage: onStage, nth, path: onPath, bytes: afterBytes };
         const when = Object.values(trigger).some((given) => given !== undefined) ? trigger : undefined;
         await (await control()).fault(dirOf(this), { kind, ...operands, ...options, when });
       });

@@ -20,8 +20,14 @@ export type CallEffect = Readonly<
   | { kind: 'trigger' }
 >;
 
-/** Without a method, it is for every call of the NameNode's clients. `path` is a pattern. */
-export type CallRule = Readonly<{ id: number; method?: string; path?: string; effect: CallEffect }>;
+/** Without a method, it is for every call of the NameNode's clients. `path` and `stage` are patterns. */
+export type CallRule = Readonly<{
+  id: number;
+  method?: string;
+  path?: string;
+  stage?: string;
+  effect: CallEffect;
+}>;
 
 /** All that is wrong with one node at the moment. */
 export type Conditions = Readonly<{
@@ -36,12 +42,14 @@ export type Conditions = Readonly<{
   countsBytes: boolean;
 }>;
 
+export type ServedMethod = Readonly<{ name: string; namesPaths: boolean }>;
+
 /**
  * The injector, as one node sees it. Counts are kept there, since they span nodes and outlast their lives.
  * A promise is rejected if a fault was set off, and could not strike.
  */
 export type Referee = Readonly<{
-  serves(methods: readonly string[]): void;
+  serves(methods: readonly ServedMethod[]): void;
   listens(addresses: readonly string[], ip: string): void;
   /** A call has matched the rule. Resolves to whether the rule acts on it. */
   hits(ruleId: number): Promise<boolean>;

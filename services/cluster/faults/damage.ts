@@ -1,8 +1,8 @@
 // Faults that strike once, at something inside a node.
 import { posix } from 'node:path';
 import type { Disk } from '../../../shared/host/host.ts';
-import { asError } from '../../../shared/util/errors.ts';
-import { parseContainerId } from '../../../shared/yarn/ids.ts';
+import type { ContainerId } from '../../../shared/protocol/yarn/records.ts';
+import { formatContainerId } from '../../../shared/yarn/ids.ts';
 import type { ClusterNode } from '../node.ts';
 import type { StartedNameNode } from '../roles/namenode.ts';
 import type { StartedWorker } from '../roles/role.ts';
@@ -11,15 +11,10 @@ import { InvalidFaultError } from './invalid-fault.ts';
 
 type Workers = readonly ClusterNode<StartedWorker>[];
 
-export async function killContainer(workers: Workers, name: string): Promise<void> {
-  try {
-    const id = parseContainerId(name);
-    const killed = workers.map((worker) => worker.tryAsking(({ killContainer }) => killContainer?.(id)));
-    if ((await Promise.all(killed)).includes(true)) return;
-  } catch (error) {
-    throw new InvalidFaultError(asError(error).message);
-  }
-  throw new InvalidFaultError(`${name} is not running`);
+export async function killContainer(workers: Workers, id: ContainerId): Promise<void> {
+  const killed = workers.map((worker) => worker.tryAsking(({ killContainer }) => killContainer?.(id)));
+  if (!(await Promise.all(killed)).includes(true))
+    throw new InvalidFaultError(`${formatContainerId(id)} is not running`);
 }
 
 /** Takes the DataNodes in the order of their numbers. */

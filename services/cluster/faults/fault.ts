@@ -32,8 +32,12 @@ const target = text;
 
 /** The fault waits until this is about to happen. */
 const trigger = z.union(
-  [z.strictObject({ call: text, nth: count.default(1), path: text.optional() }), z.strictObject({ bytes })],
-  'expected { call, nth, path } or { bytes }',
+  [
+    z.strictObject({ call: text, nth: count.default(1), path: text.optional() }),
+    z.strictObject({ bytes }),
+    z.strictObject({ stage: text, nth: count.default(1) }),
+  ],
+  'expected { call, nth, path }, { bytes } or { stage, nth }',
 );
 const when = trigger.optional();
 
@@ -85,6 +89,8 @@ export type FaultRequest = z.input<typeof faultSchema>;
 export type Fault = z.output<typeof faultSchema>;
 export type FaultOf<Kind extends Fault['kind']> = Extract<Fault, { kind: Kind }>;
 export type Trigger = z.output<typeof trigger>;
+/** A fault whose trigger fired, but which could not strike. */
+export type Misfire = Readonly<{ fault: Fault; failure: string }>;
 
 export function parseFault(request: unknown): Fault {
   return parse(faultSchema, request, 'fault');

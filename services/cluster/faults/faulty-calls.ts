@@ -8,7 +8,7 @@ import type { Call, Service } from '../../../shared/rpc/service.ts';
 import type { CallEffect, CallRule, Conditions, Referee } from './conditions.ts';
 
 /** The fields in which requests name files. */
-const PATH_FIELDS = ['src', 'dst', 'path', 'target', 'filename', 'snapshotRoot'];
+const PATH_FIELDS = ['src', 'sources', 'dst', 'path', 'target', 'filename', 'snapshotRoot'];
 
 type Invocation = Readonly<{
   protocol: Protocol;
@@ -31,7 +31,12 @@ export class FaultyCalls {
   }
 
   around({ protocol, handlers }: Service, host: Host): Service {
-    this.referee.serves(Object.keys(handlers));
+    this.referee.serves(
+      Object.entries(protocol.methods).map(([name, { request }]) => ({
+        name,
+        namesPaths: request.fields.some((field) => PATH_FIELDS.includes(field.name)),
+      })),
+    );
     const intercepted = Object.entries(handlers).map(([method, handle]) => [
       method,
       (request: never, call: Call): unknown =>
@@ -53,13 +58,15 @@ export class FaultyCalls {
   }
 }
 
-function selectorOf({ method, path }: CallRule): (invocation: Invocation) => boolean {
+function selectorOf({ method, path, stage }: CallRule): (invocation: Invocation) => boolean {
   if (method === undefined) return ({ protocol }) => protocol === ClientProtocol;
-  if (path === undefined) return (invocation) => invocation.method === method;
-  const matches = picomatch(path, { dot: true });
+  const pattern = path ?? stage;
+  if (pattern === undefined) return (invocation) => invocation.method === method;
+  const fields = path === undefined ? ['stage'] : PATH_FIELDS;
+  const matches = picomatch(pattern, { dot: true, nocase: path === undefined });
   return ({ method: called, request }) =>
     called === method &&
-    PATH_FIELDS.some((field) => typeof request[field] === 'string' && matches(request[field]));
+    fields.flatMap((field) => request[field]).some((value) => typeof value === 'string' && matches(value));
 }
 
 async function interfere(

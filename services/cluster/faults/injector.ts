@@ -1,18 +1,26 @@
+import type { ContainerId } from '../../../shared/protocol/yarn/records.ts';
+import { asError } from '../../../shared/util/errors.ts';
+import type { ClusterEvents } from '../events.ts';
 import type { ClusterNode } from '../node.ts';
 import type { NodePlan } from '../topology.ts';
 import { effectOf, STILL_STARTING } from './call-effects.ts';
 import type { CallRule, Conditions, Island, Referee } from './conditions.ts';
 import { Directory } from './directory.ts';
-import type { Fault, FaultOf, Trigger } from './fault.ts';
-import { selectTargets } from './targets.ts';
+import type { Fault, FaultOf, Misfire, Trigger } from './fault.ts';
+import { InvalidFaultError } from './invalid-fault.ts';
+import { containerNamed, selectTargets } from './targets.ts';
 
 /** The faults that are events in a node's life, and so the cluster's to carry out. */
 export interface Victims {
   nodes(): readonly ClusterNode[];
   stop(nodes: readonly ClusterNode[], options: Readonly<{ restart: boolean }>): Promise<void>;
-  killContainer(id: string): Promise<void>;
+  killContainer(id: ContainerId): Promise<void>;
   corrupt(fault: FaultOf<'corrupt'>): Promise<void>;
 }
+
+/** Far within what a date can hold, in every client's language. */
+const MAX_CLOCK_YEARS = 100;
+const YEAR_MS = 365 * 24 * 3_600_000;
 
 type Strike = () => void | Promise<void>;
 
@@ -36,15 +44,21 @@ export class FaultInjector {
   /** Oldest first. */
   readonly #standing = new Map<number, Standing>();
   readonly #directory = new Directory();
+  #misfires: Misfire[] = [];
   #lastId = 0;
   #wallOffsetMs = 0;
 
-  constructor(private readonly victims: Victims) {}
+  constructor(
+    private readonly victims: Victims,
+    private readonly events: ClusterEvents,
+  ) {}
 
   /** Resolves once the fault has struck, or is waiting for its trigger. */
-  async inject({ when, ...fault }: Fault): Promise<void> {
+  async inject(request: Fault): Promise<void> {
+    const { when, ...fault } = request;
     const strike = this.#prepare(fault);
-    await (when ? this.#arm({ ...fault, when }, when, strike) : strike());
+    await (when ? this.#arm(request, when, strike) : strike());
+    this.events.publish('fault', () => request);
   }
 
   list(): Fault[] {
@@ -55,8 +69,14 @@ export class FaultInjector {
     ];
   }
 
+  misfires(): Misfire[] {
+    return [...this.#misfires];
+  }
+
   /** Killed nodes stay dead, and corrupt replicas corrupt. */
   clear(): Promise<void> {
+    const faults = this.list();
+    if (faults.length > 0) this.events.publish('cleared', () => ({ faults }));
     this.#standing.clear();
     const imposed = this.#impose();
     for (const node of this.victims.nodes()) node.resume();
@@ -66,10 +86,15 @@ export class FaultInjector {
   /** As `clear`, and the wall clock goes back to the true time. */
   reset(): Promise<void> {
     this.#wallOffsetMs = 0;
+    this.#misfires = [];
     return this.clear();
   }
 
   advanceClock(durationMs: number): Promise<void> {
+    if (this.#wallOffsetMs + durationMs > MAX_CLOCK_YEARS * YEAR_MS)
+      return Promise.reject(
+        new InvalidFaultError(`The clock can be advanced by ${MAX_CLOCK_YEARS} years in all`),
+      );
     this.#wallOffsetMs += durationMs;
     return this.#impose();
   }
@@ -104,8 +129,8 @@ export class FaultInjector {
       const effect = effectOf(fault);
       return lasting({ rule: { ...this.#directory.selectCalls(fault.method, fault.path), effect } });
     }
-    if (fault.kind === 'kill' && isContainer(fault.target))
-      return () => this.victims.killContainer(fault.target);
+    const container = fault.kind === 'kill' && containerNamed(fault.target);
+    if (container) return () => this.victims.killContainer(container);
     const nodes = selectTargets(this.victims.nodes(), fault.target);
     const { kind } = fault;
     switch (kind) {
@@ -126,8 +151,11 @@ export class FaultInjector {
   }
 
   #arm(fault: Fault, trigger: Trigger, strike: Strike): Promise<void> {
-    if ('call' in trigger) {
-      const calls = this.#directory.selectCalls(trigger.call, trigger.path);
+    if ('nth' in trigger) {
+      const calls =
+        'stage' in trigger
+          ? { method: 'beginStage', stage: trigger.stage }
+          : this.#directory.selectCalls(trigger.call, trigger.path);
       return this.#add({
         fault,
         strike,
@@ -136,7 +164,8 @@ export class FaultInjector {
       });
     }
     const nodes = this.victims.nodes();
-    const named = 'target' in fault && !isContainer(fault.target) ? selectTargets(nodes, fault.target) : [];
+    const named =
+      'target' in fault && !containerNamed(fault.target) ? selectTargets(nodes, fault.target) : [];
     const isDataNode = ({ plan }: ClusterNode): boolean => plan.role === 'datanode';
     const counting = (named.some(isDataNode) ? named : nodes).filter(isDataNode);
     return this.#add({
@@ -203,13 +232,22 @@ export class FaultInjector {
 
   /** The call or the write that has set them off waits for them. So a test hits the same moment each time. */
   async #fire(ids: readonly number[]): Promise<void> {
-    const strikes = ids.map((id) => this.#standing.get(id)?.strike);
+    const due = ids.flatMap((id) => this.#standing.get(id) ?? []);
     for (const id of ids) this.#standing.delete(id);
     void this.#impose();
-    await Promise.all(strikes.map(async (strike) => strike?.()));
+    await Promise.all(due.map((standing) => this.#strikeLate(standing)));
   }
-}
 
-function isContainer(target: string): boolean {
-  return target.startsWith('container_');
+  /** Whoever injected it has had their answer, so a failure is kept for them to ask about. */
+  async #strikeLate({ fault, strike }: Standing): Promise<void> {
+    try {
+      await strike?.();
+      this.events.publish('triggered', () => ({ fault }));
+    } catch (error) {
+      const misfire = { fault, failure: asError(error).message };
+      this.#misfires.push(misfire);
+      this.events.publish('triggered', () => misfire);
+      throw error;
+    }
+  }
 }

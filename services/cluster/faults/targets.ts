@@ -1,3 +1,6 @@
+import type { ContainerId } from '../../../shared/protocol/yarn/records.ts';
+import { asError } from '../../../shared/util/errors.ts';
+import { parseContainerId } from '../../../shared/yarn/ids.ts';
 import type { NodePlan, Role } from '../topology.ts';
 import { InvalidFaultError } from './invalid-fault.ts';
 
@@ -5,6 +8,15 @@ const MASTERS = new Map<string, Role>([
   ['active-nn', 'namenode'],
   ['active-rm', 'resourcemanager'],
 ]);
+
+/** Undefined if the target is not meant as a container's id. */
+export function containerNamed(target: string): ContainerId | undefined {
+  try {
+    return target.startsWith('container_') ? parseContainerId(target) : undefined;
+  } catch (error) {
+    throw new InvalidFaultError(asError(error).message);
+  }
+}
 
 export function selectTargets<Node extends { plan: NodePlan }>(
   nodes: readonly Node[],

@@ -3,6 +3,7 @@ import type { Host } from '../../../shared/host/host.ts';
 import { type Revocable, revocable } from '../../../shared/host/revocable.ts';
 import { RpcConnectionError } from '../../../shared/rpc/client.ts';
 import { serveRpc } from '../../../shared/rpc/server.ts';
+import type { Service } from '../../../shared/rpc/service.ts';
 import { asError } from '../../../shared/util/errors.ts';
 import {
   type Application,
@@ -21,6 +22,7 @@ import { DriverSession } from './driver-session.ts';
 import { JobRunner } from './job-runner.ts';
 import { type Keeper, type Kept, NO_KEEPER } from './keeper.ts';
 import { MasterLink } from './master-link.ts';
+import { StageAnnouncer } from './stage-announcer.ts';
 
 export type DriverOptions = Blueprint &
   Readonly<{
@@ -137,20 +139,29 @@ export class Driver implements Kept {
     }
   }
 
-  async #submit({ user, packer }: DriverOptions): Promise<void> {
+  async #submit(options: DriverOptions): Promise<void> {
+    const { user, packer } = options;
     const { application, settings, cluster } = this;
     if (settings.logsEvents) {
       const header = { applicationId: application.id, name: settings.appName, user };
       this.#eventLog = await EventLog.create(cluster, settings.eventLogDir, application.runId, header);
       this.listeners.add((event) => this.#eventLog?.add(event));
     }
-    const services = [this.#master.service, this.#runner.executors.service, this.variables.service];
+    const services = [this.#master.service, this.#executorService(options), this.variables.service];
     const { auth } = membership(application.secret);
     const { address } = await serveRpc(cluster.host, { port: 0, services, auth });
     await application.summonMaster(address);
     // The first function to be packed costs far more than the rest, and there is nothing else to do now.
     packer.pack(() => {});
     await this.#watchApplication();
+  }
+
+  #executorService(blueprint: Blueprint): Service {
+    const { service } = this.#runner.executors;
+    if (!this.settings.announcesStages) return service;
+    const announcer = new StageAnnouncer(this.cluster.host, blueprint, this.applicationId);
+    this.listeners.add(announcer.listener);
+    return announcer.around(service);
   }
 
   #masterArrived(attempt: number): void {

@@ -12,6 +12,7 @@ import { Model } from './model.ts';
 import { type Actions, actionOf, namesOf, type Step } from './scenario.ts';
 import { Task } from './task.ts';
 import { type Testbed, Violation } from './testbed.ts';
+import { findDud, jobDefaultsFor } from './triggers.ts';
 
 /** Times are on the testbed's clock, from the first step's start. */
 export type StepReport = Readonly<{
@@ -48,7 +49,7 @@ export async function runSteps(
   options: RunOptions,
 ): Promise<Outcome> {
   const { clock } = testbed.host;
-  const runner = new Runner(testbed, options.seed);
+  const runner = new Runner(testbed, options.seed, jobDefaultsFor(steps));
   const beganMs = clock.monotonicMs();
   const reports: StepReport[] = [];
 
@@ -68,7 +69,11 @@ export async function runSteps(
     options.onStep?.(report);
     if (report.failure !== undefined) return { steps: reports, failure: report };
   }
-  return { steps: reports };
+  const dud = findDud(testbed, steps);
+  if (!dud) return { steps: reports };
+  const failure = { ...dud, startMs: clock.monotonicMs() - beganMs, durationMs: 0 };
+  options.onStep?.(failure);
+  return { steps: [...reports, failure], failure };
 }
 
 class Runner {
@@ -79,6 +84,7 @@ class Runner {
   constructor(
     private readonly testbed: Testbed,
     seed: number,
+    jobDefaults: Readonly<Record<string, string>>,
   ) {
     const model = new Model(seededRandom(`${seed} contents`));
     const files = new Files(testbed, model);
@@ -91,7 +97,7 @@ class Runner {
       delete: (args) => files.delete(args),
       flood: (args) => files.flood(args),
       job: async (job, task) => {
-        const record = await runJob(testbed, job, task);
+        const record = await runJob(testbed, { ...job, conf: { ...jobDefaults, ...job.conf } }, task);
         const name = job.background ?? job.hold;
         if (name) jobs.set(name, record);
       },

@@ -68,6 +68,8 @@ async function startTestbed(
       return { disk, folder: `/data/${node.name}` };
     },
     fault: (fault) => cluster.fault(fault),
+    faults: () => cluster.faults.list(),
+    misfires: () => cluster.faults.misfires(),
     clearFaults: () => cluster.faults.clear(),
     advanceClock: async (durationMs) => cluster.faults.advanceClock(durationMs),
     startContext: (setup) => engine.startContext(host, { ...setup, config }),

@@ -2,7 +2,7 @@ import type { Configuration } from '../../../shared/config/configuration.ts';
 import { HdfsClient } from '../../../shared/hdfs/index.ts';
 import type { Disk, Host } from '../../../shared/host/host.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
-import type { Fault } from '../../cluster/faults/fault.ts';
+import type { Fault, Misfire } from '../../cluster/faults/fault.ts';
 import type { NodeStatus } from '../../cluster/node.ts';
 import type { Context, ContextSetup } from '../../engine/context.ts';
 
@@ -17,6 +17,8 @@ export interface Testbed {
   /** A way to the node's files that no fault is in. */
   storageOf(node: NodeStatus): Readonly<{ disk: Disk; folder: string }>;
   fault(fault: Fault): Promise<void>;
+  faults(): readonly Fault[];
+  misfires(): readonly Misfire[];
   clearFaults(): Promise<void>;
   advanceClock(durationMs: number): Promise<void>;
   startContext(setup: Pick<ContextSetup, 'conf' | 'user' | 'listener'>): Promise<Context>;

@@ -135,6 +135,16 @@ test('calls fail, wait or lose their reply, as often and where the fault says', 
     expect(await timed(async () => expect(await fs.exists('/yes')).toBe(false))).toBeGreaterThan(3000);
   }));
 
+test('a call that is repeated after its reply was lost is applied and audited once', () =>
+  withFaults({ nodes: 1 }, async ({ cluster, host, config, fault }) => {
+    const fs = new HdfsClient(host, { config, user: 'hadoop', retryForMs: 10_000 });
+    await fs.mkdirs('/a');
+    await fault({ kind: 'rpc', method: 'delete', dropReply: true, times: 1 });
+    await fs.delete('/a');
+    expect(cluster.faults.list()).toEqual([]);
+    expect(await cluster.audit({ command: 'delete' })).toMatchObject([{ src: '/a', error: null }]);
+  }));
+
 test('a trigger strikes just before its call, or its byte', () =>
   withFaults({ nodes: 3 }, async ({ cluster, fs, impatient, fault, expectContent }) => {
     await fault({ kind: 'kill', target: 'dn2', when: { bytes: 1.5 * BLOCK_BYTES } });
@@ -151,6 +161,37 @@ test('a trigger strikes just before its call, or its byte', () =>
     expect([await fs.exists('/a'), await fs.exists('/b'), cluster.faults.list()]).toEqual([true, false, []]);
   }));
 
+test('events tell of a trigger that fires, whether or not its fault can strike, and of a clearing', () =>
+  withFaults({ nodes: 1 }, async ({ cluster, fs, fault }) => {
+    const heard = [];
+    cluster.events.watch({
+      types: ['triggered', 'cleared'],
+      hear: (type, event) => heard.push([type, event]),
+    });
+    await fault({ kind: 'disk-full', target: 'dn1', when: { call: 'mkdirs' } });
+    await fault({ kind: 'corrupt', path: '/absent', when: { call: 'mkdirs' } });
+    await fs.mkdirs('/a');
+    await cluster.faults.clear();
+    expect(heard).toMatchObject([
+      ['triggered', { fault: { kind: 'disk-full', when: { call: 'mkdirs' } } }],
+      ['triggered', { fault: { kind: 'corrupt' }, failure: '/absent is not a file' }],
+      ['cleared', { faults: [{ kind: 'disk-full', target: 'dn1' }] }],
+    ]);
+  }));
+
+test('a pattern also matches the sources of a concat', () =>
+  withFaults({ nodes: 1 }, async ({ fs, fault }) => {
+    await fault({ kind: 'rpc', method: 'concat', throw: 'IOException', path: '/parts/*' });
+    await expect(fs.concat('/whole', ['/a', '/parts/b'])).rejects.toThrow('A fault was injected');
+  }));
+
+test('the clock stops at a hundred years ahead, counted over all advances', () =>
+  withFaults({ nodes: 1 }, async ({ cluster }) => {
+    const sixtyYearsMs = 60 * 365 * 24 * 3_600_000;
+    await cluster.faults.advanceClock(sixtyYearsMs);
+    await expect(cluster.faults.advanceClock(sixtyYearsMs)).rejects.toThrow('100 years in all');
+  }));
+
 test("an advanced clock ends a dead writer's lease, and no node's life", () =>
   withFaults({}, async ({ cluster, fs, abandon, closed, live, expectContent }) => {
     await abandon('/f', DATA);
@@ -165,7 +206,9 @@ test.each([
   [{ kind: 'melt', target: 'dn1' }, 'Invalid fault: kind'],
   [{ kind: 'kill', target: 'dn9', when: { call: 'create' } }, 'Unknown target "dn9"'],
   [{ kind: 'kill', target: 'container_1_0001_01_000001' }, 'is not running'],
-  [{ kind: 'kill', target: 'dn1', when: { nth: 2 } }, 'expected { call, nth, path } or { bytes }'],
+  [{ kind: 'kill', target: 'dn1', when: { nth: 2 } }, 'expected { call, nth, path }, { bytes } or'],
+  [{ kind: 'kill', target: 'container_x', when: { call: 'create' } }, 'container_x'],
+  [{ kind: 'rpc', method: 'renewLease', delay: 1, path: '/a' }, 'Calls of renewLease name no path'],
   [{ kind: 'slow', target: 'dn1', latency: 'soon' }, 'latency: expected a duration'],
   [{ kind: 'slow', target: 'dn1', lateny: '1s' }, 'lateny'],
   [{ kind: 'rpc', method: 'create' }, 'exactly one of'],

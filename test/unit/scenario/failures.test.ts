@@ -112,3 +112,11 @@ test.for([
     message: `/a ${message}`,
   });
 });
+
+test.each([
+  ['{ kind: kill, target: dn1, when: { stage: colect } }', 'The trigger of this fault never fired'],
+  ['{ kind: corrupt, path: /b, when: { call: create } }', 'The fault could not strike: /b is not a file'],
+])('the fault %s fails its scenario at the end, since it has not struck', async (dud, reason) => {
+  const { failure } = await simulate([`fault: ${dud}`, WRITE, ...JOB]);
+  expect(failure).toMatchObject({ index: 0, failure: reason });
+});

@@ -45,6 +45,8 @@ async function testbedOf(cluster: RunningCluster, host: Host): Promise<Testbed> 
     nodes: () => cluster.status().nodes,
     storageOf: ({ name }) => ({ disk: host.disk, folder: join(cluster.dir, 'data', name) }),
     fault: cluster.fault,
+    faults: cluster.faults,
+    misfires: cluster.misfires,
     clearFaults: cluster.clearFaults,
     advanceClock: cluster.advanceClock,
     startContext: async (setup) => {
