@@ -2,11 +2,10 @@ import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import { formatAddress } from '../../shared/host/address.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
-import { revocable } from '../../shared/host/revocable.ts';
 import type { Journal } from '../../shared/journal/journal.ts';
 import { openLocalJournal } from '../../shared/journal/local-journal.ts';
 import { Outbox } from '../../shared/journal/outbox.ts';
-import { supervise } from '../../shared/journal/supervisor.ts';
+import { hostUntilFailure, supervise } from '../../shared/journal/supervisor.ts';
 import type { DatanodeId } from '../../shared/protocol/hdfs/types.ts';
 import { FairCallQueue, readCallQueueSettings } from '../../shared/rpc/fair-call-queue.ts';
 import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
@@ -107,12 +106,10 @@ async function serve(
   const journal = await openLocalJournal(host, stateMachine(state), {
     path: posix.join(setup.dataDir, 'journal'),
   });
-  // The core's timers make edits, so they end with the journal.
-  const core = revocable(host);
-  void journal.failed.then(core.revoke);
-  const nameNode = createNameNode(core.host, setup, settings, state, journal);
+  const coreHost = hostUntilFailure(host, journal);
+  const nameNode = createNameNode(coreHost, setup, settings, state, journal);
   reviewSafeMode(nameNode, setup);
-  startTrashEmptier(core.host, nameNode);
+  startTrashEmptier(coreHost, nameNode);
   await nameNode.decommissioner
     .readExcludeFile()
     .catch((err) => host.log.warn({ err }, 'Could not read the file of dfs.hosts.exclude'));

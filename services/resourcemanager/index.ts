@@ -2,11 +2,10 @@ import { posix } from 'node:path';
 import { masterAddresses } from '../../shared/config/addresses.ts';
 import type { DaemonSetup } from '../../shared/config/daemon.ts';
 import type { Address, Host } from '../../shared/host/host.ts';
-import { revocable } from '../../shared/host/revocable.ts';
 import type { Journal } from '../../shared/journal/journal.ts';
 import { openLocalJournal } from '../../shared/journal/local-journal.ts';
 import { Outbox } from '../../shared/journal/outbox.ts';
-import { supervise } from '../../shared/journal/supervisor.ts';
+import { hostUntilFailure, supervise } from '../../shared/journal/supervisor.ts';
 import type { AuthPolicy } from '../../shared/rpc/authenticator.ts';
 import { ProxyUsers } from '../../shared/rpc/proxy-users.ts';
 import { serveRpc } from '../../shared/rpc/server.ts';
@@ -77,10 +76,8 @@ async function serve(host: Host, setup: DaemonSetup, wanted: Addresses): Promise
   const journal = await openLocalJournal(host, stateMachine(state), {
     path: posix.join(setup.dataDir, 'journal'),
   });
-  // The core's timers make edits, so they end with the journal.
-  const core = revocable(host);
-  void journal.failed.then(core.revoke);
-  const manager = createResourceManager(core.host, setup, { state, journal });
+  const coreHost = hostUntilFailure(host, journal);
+  const manager = createResourceManager(coreHost, setup, { state, journal });
   await prepareForNodes(manager, setup.config);
 
   // An error would end an ApplicationMaster. Left unanswered, it loses its connection at the restart, and retries.

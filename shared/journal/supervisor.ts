@@ -44,3 +44,10 @@ export async function supervise<M extends Master>(
   void restartOnFailure();
   return () => life.master;
 }
+
+/** A Host for a master's core. Its timers make edits, so they end with the journal. */
+export function hostUntilFailure(host: Host, journal: Readonly<{ failed: Promise<unknown> }>): Host {
+  const core = revocable(host);
+  void journal.failed.then(core.revoke);
+  return core.host;
+}
