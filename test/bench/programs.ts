@@ -3,6 +3,7 @@ import { symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { NODE_TARGET } from '../../shared/util/node-version.ts';
 import { Program } from '../interop/harness/index.ts';
 
 /** The sources are relative to this folder. Each program goes by its file's name. */
@@ -16,7 +17,7 @@ export async function bundlePrograms(dir: string, sources: readonly string[]): P
     packages: 'external',
     format: 'esm',
     platform: 'node',
-    target: 'node26',
+    target: NODE_TARGET,
   });
 }
 

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Metafile } from 'esbuild';
+import { NODE_TARGET } from '../../../shared/util/node-version.ts';
 
 export const COMPILE_FAILED = 'ERR_JOB_COMPILE_FAILED';
 /** A cluster's nodes have no compiler, so a file is shipped with its `Compiled` beside it, under this ending. */
@@ -32,7 +33,7 @@ export function compile(path: string, job: string): Compiled {
       entryPoints: [path],
       // Nothing is written. The source map's paths are relative to this one.
       outfile: `${path}.out.js`,
-      target: 'node26',
+      target: NODE_TARGET,
       // To Node, the main module is minidoop's own.
       define: { 'import.meta.main': String(path === job) },
       sourcemap: 'inline',

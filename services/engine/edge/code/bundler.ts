@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import type * as Esbuild from 'esbuild';
+import { NODE_TARGET } from '../../../../shared/util/node-version.ts';
 import type { PackageFile, Packages } from './shipment.ts';
 
 const load = createRequire(import.meta.url);
@@ -54,7 +55,7 @@ function bundleCode(files: readonly PackageFile[]): string | undefined {
       write: false,
       platform: 'node',
       format: 'cjs',
-      target: 'node26',
+      target: NODE_TARGET,
       // These three make the bundle load the same files as Node did, and run all of each.
       conditions: [],
       mainFields: ['main'],
